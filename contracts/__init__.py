@@ -1,0 +1,1 @@
+"""The versioned data that every other folder agrees on."""

@@ -1,0 +1,33 @@
+"""modifyPatch: one change to one part of a stored version."""
+
+from typing import Literal, Self
+
+from pydantic import Field, JsonValue, model_validator
+
+from playproof.contracts.base import Contract, Id
+
+
+class Target(Contract):
+    kind: Literal["asset", "config", "level", "behavior"]
+    id: Id | None = None
+    pointer: str | None = Field(None, pattern=r"^/")
+
+    @model_validator(mode="after")
+    def _one_address(self) -> Self:
+        if (self.id is None) == (self.pointer is None):
+            raise ValueError("a target has either an id or a pointer")
+        return self
+
+
+class ModifyPatch(Contract):
+    base_version: int = Field(ge=1)
+    target: Target
+    mode: Literal["deterministic", "regenerate-module"]
+    value: JsonValue = None
+    request: str | None = None
+
+    @model_validator(mode="after")
+    def _mode_has_its_input(self) -> Self:
+        if self.mode == "regenerate-module" and (self.target.kind != "behavior" or not self.request):
+            raise ValueError("regenerate-module needs a behavior as its target, and a request")
+        return self

@@ -1,0 +1,122 @@
+"""A run: what was asked, the state that is checkpointed after every node, and the result."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from playproof.contracts.base import Contract
+from playproof.contracts.design import Assets, Design, Levels
+from playproof.contracts.errors import BadInput
+from playproof.contracts.profile import Profile
+from playproof.contracts.source import Source
+from playproof.contracts.trace import Message, Tier
+from playproof.contracts.verdict import Finding, Verdict
+
+MAX_BRIEF = 32_000
+Status = Literal["queued", "running", "succeeded", "failed", "refused", "blocked", "cancelled"]
+
+
+def checked_brief(brief: str) -> str:
+    if len(brief) > MAX_BRIEF:
+        raise BadInput("brief_too_long", f"The brief has {len(brief):,} characters, and the limit is {MAX_BRIEF:,}.")
+    if not brief.strip():
+        raise BadInput("brief_empty", "The brief is empty: describe the game in a sentence.")
+    if any("\ud800" <= char <= "\udfff" for char in brief):
+        raise BadInput("brief_not_text", "The brief is not valid UTF-8 text.")
+    return brief.strip()
+
+
+class RunRequest(Contract):
+    """Holds no key, so it can be stored and dumped."""
+
+    brief: str
+    seed: int
+    model: str
+    strong_model: str | None = None
+    escalate_after: int
+    give_up_after: int
+    max_cost: float
+    max_tokens: int
+    out: str | None = None
+
+
+class Attempt(Contract):
+    tier: Tier
+    node: str
+    """Where it failed."""
+    findings: list[Finding]
+    source: Source | None = None
+    verdict: Verdict | None = None
+
+
+class Escalation(Contract):
+    fail_count: int
+    from_model: str
+    to_model: str
+
+
+class Draft(Contract):
+    """The slots that the roles fill. An empty slot is still to be asked for."""
+
+    design: Design | None = None
+    files: dict[str, str] | None = None
+    levels: Levels | None = None
+    assets: Assets | None = None
+    source: Source | None = None
+    conversation: list[Message] = Field(default_factory=list)
+    """The coder's turns after its first prompt. Repair only appends, so that providers' caches keep hitting."""
+    first_attempt: int = 0
+    """Earlier attempts belong to an abandoned design."""
+
+
+class RunState(Contract):
+    run_id: str
+    game_id: str
+    request: RunRequest
+    status: Status = "queued"
+    node: str = "classify"
+    seq: int = 0
+    tier: Tier = "stage1"
+    profile: Profile | None = None
+    draft: Draft = Field(default_factory=Draft)
+    verdict: Verdict | None = None
+    findings: list[Finding] = Field(default_factory=list)
+    """Why the last node failed; empty if it did not."""
+    failed_node: str = ""
+    attempts: list[Attempt] = Field(default_factory=list)
+    escalations: list[Escalation] = Field(default_factory=list)
+    redesigned: bool = False
+    warnings: list[str] = Field(default_factory=list)
+    reason: str | None = None
+    error_code: str | None = None
+    seconds: float = 0
+
+    @property
+    def model(self) -> str:
+        return (self.tier == "stage2" and self.request.strong_model) or self.request.model
+
+
+class RunResult(Contract):
+    run_id: str
+    game_id: str | None
+    version: int | None
+    status: Status
+    reason: str | None
+    error_code: str | None
+    title: str | None
+    archetype: str | None
+    unmet: list[str]
+    warnings: list[str]
+    model: str
+    model_tier: Tier
+    fail_count: int
+    escalation_events: list[Escalation]
+    giveup_dump_path: str | None
+    cache_hit: int | None
+    """Input tokens that the provider served from its cache."""
+    cost: float | None
+    """USD, or None where a price is unknown."""
+    seconds: float
+    verdict: Verdict | None
+    path: str | None = None
+    """The source project's folder, if one was asked for."""

@@ -1,0 +1,71 @@
+"""Trace and cost: live events, and the rows of the ledger."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from playproof.contracts.base import Contract
+
+Tier = Literal["stage1", "stage2"]
+
+
+class Event(Contract):
+    run_id: str
+    kind: Literal["started", "finished", "note", "warning", "failure"]
+    node: str
+    message: str = ""
+    seconds: float | None = None
+
+
+class Message(Contract):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+class Usage(Contract):
+    """None means that the provider did not report it, which is not zero."""
+
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cached_tokens: int | None = None
+    cost: float | None = None
+
+
+class Reply(Contract):
+    text: str = ""
+    truncated: bool = False
+    usage: Usage = Field(default_factory=Usage)
+
+
+class Call(Contract):
+    """One request to a model, with its reply or the provider's error."""
+
+    run_id: str
+    key: str
+    """The call's place in its run. A resumed run asks for the same key and gets the recorded reply."""
+    attempt: int = 0
+    role: str
+    model: str
+    tier: Tier
+    prompt_version: str
+    messages: list[Message]
+    reply: Reply | None = None
+    error: str | None = None
+    started_at: datetime
+    seconds: float = 0
+
+
+class Span(Contract):
+    run_id: str
+    seq: int
+    node: str
+    tier: Tier
+    ok: bool
+    started_at: datetime
+    seconds: float
+
+
+class Trace(Contract):
+    spans: list[Span]
+    calls: list[Call]

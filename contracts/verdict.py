@@ -1,0 +1,89 @@
+"""What the gates conclude about a game, and the evidence."""
+
+from typing import Literal
+
+from pydantic import Field, JsonValue, ValidationError
+
+from playproof.contracts.base import Contract
+
+Inputs = list[tuple[int, dict[str, JsonValue]]]
+
+
+class Recording(Contract):
+    """Everything needed to play a game again exactly: its seeds, then (ticks, input) pairs at 60 ticks a second."""
+
+    seed: int
+    luck: int
+    inputs: Inputs
+
+
+class Finding(Contract):
+    message: str
+    severity: Literal["error", "warning"] = "error"
+    file: str | None = None
+    line: int | None = None
+    pointer: str | None = None
+    """A JSON pointer into game.json."""
+    reproduce: Recording | None = None
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else " ".join(filter(None, [self.file, self.pointer]))
+        return f"{place}: {self.message}" if place else self.message
+
+
+class GateResult(Contract):
+    passed: bool = Field(alias="pass")
+    skipped: bool = False
+    """The game did not get far enough for this gate to judge it."""
+    findings: list[Finding] = Field(default_factory=list)
+    seconds: float = 0
+
+
+class Verdict(Contract):
+    passed: bool = Field(alias="pass")
+    seconds: float = 0
+    played_seconds: float = 0
+    win_state_hash: str | None = None
+    source_hash: str | None = None
+    gates: dict[str, GateResult]
+
+    def errors(self) -> list[tuple[str, Finding]]:
+        return [(name, f) for name, gate in self.gates.items() for f in gate.findings if f.severity == "error"]
+
+
+class Proof(Contract):
+    verdict: Verdict
+    recording: Recording | None = None
+    screenshots: dict[str, bytes] = Field(default_factory=dict)
+    unproven_seeds: list[int] = Field(default_factory=list)
+
+
+class Invalid(Exception):
+    """A source, or a model's reply, that cannot be used as it stands."""
+
+    def __init__(self, findings: list[Finding]) -> None:
+        super().__init__(findings)
+        self.findings = findings
+
+    def __str__(self) -> str:
+        return "; ".join(map(str, self.findings))
+
+    @classmethod
+    def from_validation(cls, error: ValidationError, data: object, file: str | None = None) -> "Invalid":
+        """One finding for each place in `data` that broke its schema."""
+        problems: dict[str, list[str]] = {}
+        for problem in error.errors():
+            pointer, node = "", data
+            for index, part in enumerate(problem["loc"], 1):
+                # A location also holds the names of union members, which are not places in the data.
+                if (isinstance(node, dict) and part in node) or (isinstance(node, list) and part in range(len(node))):
+                    pointer, node = f"{pointer}/{part}", node[part]  # type: ignore[index]
+                elif problem["type"] == "missing" and index == len(problem["loc"]):
+                    pointer = f"{pointer}/{part}"
+            problems.setdefault(pointer, []).append(problem["msg"].removeprefix("Value error, "))
+        return cls(
+            [
+                Finding(message=", or: ".join(dict.fromkeys(messages)), file=file, pointer=pointer or None)
+                for pointer, messages in list(problems.items())[:12]
+            ]
+        )
