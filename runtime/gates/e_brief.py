@@ -1,0 +1,23 @@
+from playproof.contracts.claims import PresenceClaim
+from playproof.contracts.verdict import Finding
+from playproof.runtime.playtest import Playtest, in_json
+
+NAME = "E_brief"
+RULE = (
+    "Every claim holds. A scenario starts a fresh level, injects its `given` and plays its `when`, so the code must "
+    "act on the declared state and entities as they stand, from the first tick, with no countdown or grace period."
+)
+ILL_FORMED = "cannot be tested"
+
+
+async def check(play: Playtest) -> list[Finding]:
+    findings = []
+    proven = (await play.proof())["reached"]
+    for index, (claim, breach) in enumerate(zip(play.source.game.claims, await play.facts("claims"), strict=True)):
+        if breach:
+            verb = ILL_FORMED if breach.get("illFormed") else "does not hold"
+            message = f'The claim "{claim.says}" {verb}: {breach["found"].rstrip(".")}.'
+            # What was never seen may lie beyond the point where play got stuck, which G_outcome reports.
+            severity = "warning" if isinstance(claim, PresenceClaim) and not proven else "error"
+            findings.append(in_json(f"/claims/{index}", message, reproduce=breach.get("recording"), severity=severity))
+    return findings

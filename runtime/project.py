@@ -1,0 +1,99 @@
+"""A source project as a folder that a person can read and edit."""
+
+import json
+import re
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from playproof.contracts.build import BuildResult
+from playproof.contracts.errors import BadInput
+from playproof.contracts.source import GAME_JSON, MAIN_JS, MAX_BYTES, MAX_FILES, SOURCE_PATH, Game, Source
+from playproof.contracts.verdict import Finding, Invalid, Proof
+from playproof.runtime.build import main_js
+
+INDEX_HTML = "dist/index.html"
+SCREENSHOTS = ("title.jpg", "desktop.jpg", "phone.jpg", "end.jpg")
+_LINE_WIDTH = 120
+
+
+def pretty_json(value: object, indent: str = "", used: int = 0) -> str:
+    """JSON with each value on one line where it fits, except a map, which keeps a row to a line."""
+    flat = json.dumps(value, ensure_ascii=False)
+    if not isinstance(value, dict | list) or not value or (used + len(flat) <= _LINE_WIDTH and '"map": [' not in flat):
+        return flat
+    inner = indent + "  "
+    if isinstance(value, list):
+        return "[\n" + ",\n".join(inner + pretty_json(item, inner, len(inner)) for item in value) + f"\n{indent}]"
+    lines = []
+    for key, item in value.items():
+        start = f"{inner}{json.dumps(key, ensure_ascii=False)}: "
+        lines.append(start + pretty_json(item, inner, _LINE_WIDTH if key in ("map", "pixels") else len(start)))
+    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+
+
+def source_of(game: object, files: dict[str, str]) -> Source:
+    """Raises Invalid, with a pointer for each fault."""
+    try:
+        return Source(game=Game.model_validate(game), files=files)
+    except ValidationError as error:
+        raise Invalid.from_validation(error, game, GAME_JSON) from None
+
+
+def _text(folder: Path, name: str) -> str:
+    try:
+        return (folder / name).read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise BadInput("not_utf8", f"{folder / name} is not UTF-8 text: save it as UTF-8.") from None
+
+
+def read_project(folder: Path) -> Source:
+    if not (folder / GAME_JSON).is_file():
+        raise BadInput("not_a_project", f"{folder} is not a game's folder: it has no {GAME_JSON}.")
+    found = (path.relative_to(folder).as_posix() for path in folder.glob("src/**/*.js") if path.is_file())
+    names = sorted(name for name in found if name != MAIN_JS and "/." not in name)
+    if len(names) > MAX_FILES or sum((folder / name).stat().st_size for name in [GAME_JSON, *names]) > MAX_BYTES:
+        raise BadInput("source_too_large", f"A source may hold at most {MAX_FILES} files and {MAX_BYTES // 10**6} MB.")
+    if odd := next((name for name in names if not re.match(SOURCE_PATH, name)), None):
+        raise BadInput("bad_file_name", f"Rename {folder / odd}: a module's name has only letters, digits, - and _.")
+    try:
+        game = json.loads(_text(folder, GAME_JSON))
+    except json.JSONDecodeError as error:
+        raise Invalid([Finding(message=f"This is not JSON: {error.msg}.", file=GAME_JSON, line=error.lineno)]) from None
+    return source_of(game, {name: _text(folder, name) for name in names})
+
+
+def require_empty(folder: Path) -> None:
+    nearest = next(path for path in [folder, *folder.absolute().parents] if path.exists())
+    if not nearest.is_dir():
+        raise BadInput("out_not_folder", f"{nearest} is a file, so the game cannot be written to {folder}.")
+    if folder.exists() and any(folder.iterdir()):
+        raise BadInput("out_not_empty", f"{folder} already holds files, so choose a new or empty folder for the game.")
+
+
+def _write(folder: Path, name: str, content: str | bytes) -> None:
+    path = folder / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def write_source(folder: Path, source: Source) -> None:
+    require_empty(folder)
+    for name, text in {GAME_JSON: pretty_json(source.game.brief_json()) + "\n", **source.files}.items():
+        _write(folder, name, text)
+
+
+def write_build(folder: Path, source: Source, build: BuildResult) -> None:
+    _write(folder, MAIN_JS, main_js(source.game))
+    _write(folder, INDEX_HTML, build.html)
+    _write(folder, "dist/game-package.json", build.package.model_dump_json(indent=2))
+
+
+def write_proof(folder: Path, proof: Proof) -> None:
+    for name in ("trace.json", *SCREENSHOTS):  # evidence about an earlier source must not outlive it
+        (folder / "proof" / name).unlink(missing_ok=True)
+    _write(folder, "proof/verdict.json", pretty_json(proof.verdict.model_dump(mode="json")) + "\n")
+    if proof.recording:
+        _write(folder, "proof/trace.json", proof.recording.model_dump_json())
+    for name, image in proof.screenshots.items():
+        _write(folder, f"proof/{name}", image)

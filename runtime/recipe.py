@@ -1,0 +1,63 @@
+"""Recipes: one finished game for an archetype, in the ordinary source format, with notes beside it."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from pydantic import Field, JsonValue
+
+from playproof.contracts.base import Contract
+from playproof.contracts.design import AssetBrief, Design
+from playproof.contracts.source import Source
+from playproof.runtime.project import read_project
+from playproof.runtime.toolchain import RUNTIME
+
+RECIPES = RUNTIME / "recipes"
+
+
+class Notes(Contract):
+    """recipe.json: what a design document says that game.json does not, and what the composer may vary."""
+
+    mechanics: list[str]
+    level_format: str
+    assets: dict[str, str]
+    """What each asset is for."""
+    composer: dict[str, JsonValue] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    source: Source
+    notes: Notes
+
+    def design(self, unmet: list[str] | None = None) -> Design:
+        game = self.source.game
+        return Design(
+            profile=game.profile,
+            mechanics=self.notes.mechanics,
+            level_format=self.notes.level_format,
+            game_definition=game.game_definition.blueprint(),
+            config=game.config,
+            assets={name: AssetBrief(kind=spec.kind, about=self.notes.assets[name]) for name, spec in game.assets.items()},
+            claims=game.claims,
+            unmet=unmet or [],
+        )
+
+
+@cache
+def _load(folder: Path) -> Recipe:
+    return Recipe(folder.name, read_project(folder), Notes.model_validate_json((folder / "recipe.json").read_bytes()))
+
+
+def recipe_names() -> list[str]:
+    return sorted(path.parent.name for path in RECIPES.glob("*/recipe.json"))
+
+
+def recipe(archetype: str) -> Recipe | None:
+    return _load(RECIPES / archetype) if archetype in recipe_names() else None
+
+
+def example() -> Recipe:
+    """The small game that the prompts show. It is no archetype's recipe."""
+    return _load(RUNTIME / "example")

@@ -1,0 +1,15 @@
+import type { Hooks } from "../api";
+import type { StateKey } from "./params";
+
+/** Runs a number of seconds in the state down to 0. */
+export interface Params {
+  key: StateKey;
+}
+
+export function create(p: Params): Hooks {
+  return {
+    update(rt, dt) {
+      rt.state[p.key] = Math.max(0, rt.state[p.key] - dt);
+    },
+  };
+}

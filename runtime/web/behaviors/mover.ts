@@ -1,0 +1,36 @@
+import type { Hooks } from "../api";
+import { read } from "../sim/refs";
+import type { Sim } from "../sim/sim";
+import { type Amount, approach, type ControlId, type EntityId } from "./params";
+
+/** Steers an entity with keys. Name the controls for the directions that it may take. */
+export interface Params {
+  entity: EntityId;
+  speed: Amount;
+  left?: ControlId;
+  right?: ControlId;
+  up?: ControlId;
+  down?: ControlId;
+  pointer?: boolean; // also runs to the held pointer; declare a "pointer" control
+}
+
+export function create(p: Params, sim: Sim): Hooks {
+  return {
+    update(rt, dt) {
+      const speed = read(sim, p.speed);
+      const held = (id?: string) => Number(id !== undefined && rt.held(id));
+      for (const e of rt.all(p.entity)) {
+        let dx = held(p.right) - held(p.left);
+        let dy = held(p.down) - held(p.up);
+        if (p.pointer && rt.pointer.down) {
+          dx = p.left || p.right ? rt.clamp((rt.pointer.x - e.x) / (speed * 0.1), -1, 1) : 0;
+          dy = p.up || p.down ? rt.clamp((rt.pointer.y - e.y) / (speed * 0.1), -1, 1) : 0;
+        }
+        const scale = speed / Math.max(1, Math.sqrt(dx * dx + dy * dy));
+        if (p.left || p.right) e.vx = approach(e.vx, dx * scale, speed * 14 * dt);
+        if (p.up || p.down) e.vy = approach(e.vy, dy * scale, speed * 14 * dt);
+        if (Math.abs(dx) > 0.1) e.flip = dx > 0;
+      }
+    },
+  };
+}

@@ -1,0 +1,68 @@
+/** Playing a recording again: through the shell, and in ways that must not change its result. */
+import type { App } from "../shell/app";
+import { clone, hash } from "../sim/data";
+import { sustained } from "../sim/input";
+import type { Sim } from "../sim/sim";
+import { isOver, type World } from "../sim/world";
+import { compose } from "../view/frame";
+import { difference } from "./audit";
+import { autoplay, hint, options, randomMove } from "./moves";
+import { heartbeat, Play, type Recording } from "./play";
+import type { Witness } from "./witness";
+
+const COMPARED_TICKS = 2400;
+const CHECKPOINTS = 12;
+
+/** Feeds the recording to the shipped shell, as its devices would, and then keeps pressing things. */
+export function throughShell(app: App, witness: Witness, { seed, luck, inputs }: Recording) {
+  const { sim } = app;
+  const play = new Play(sim, witness, "the replay", false).start(seed, luck);
+  app.show("playing");
+  play.guard(() => {
+    for (const [ticks, input] of inputs) {
+      heartbeat();
+      for (let tick = 0; tick < ticks; tick++) app.tick(tick ? sustained(input) : input);
+    }
+  });
+  const end = hash(sim.world);
+  const ended = isOver(sim.world);
+  if (ended) for (const move of options(play, { rng: 1 })) app.tick(move);
+  return { hash: end, latched: !ended || (hash(sim.world) === end && app.screen === "ended") };
+}
+
+/** The ways in which the same input gave a different world. */
+export function divergences(sim: Sim, witness: Witness, recording: Recording) {
+  const total = recording.inputs.reduce((sum, [ticks]) => sum + ticks, 0);
+  const span = Math.min(total, COMPARED_TICKS);
+  const run = (meddle: (play: Play) => void): World[] => {
+    const play = new Play(sim, witness, "the replay", false);
+    const worlds: World[] = [];
+    play.follow(recording, () => {
+      if (play.tally.ticks < (worlds.length * span) / CHECKPOINTS) return;
+      worlds.push(clone(sim.world));
+      meddle(play);
+      return worlds.length > CHECKPOINTS && "stop";
+    });
+    return [...worlds, clone(sim.world)];
+  };
+  const dice = { rng: 11 };
+  const meddlings: Record<string, (play: Play) => void> = {
+    restart: () => {},
+    restore(play) {
+      const save = play.save();
+      for (let i = 0; i < 4; i++) randomMove(play, dice);
+      play.load(save);
+    },
+    "draw overlay": (play) => play.guard(() => compose(sim)),
+    panel: (play) => play.guard(() => sim.panel()),
+    "autoplay moves hint": (play) => void [autoplay(play, 1), options(play, dice), hint(play)],
+  };
+  const expected = run(() => {});
+  const hashes = expected.map(hash);
+  for (const [cause, meddle] of Object.entries(meddlings)) {
+    const worlds = run(meddle);
+    const index = worlds.findIndex((world, i) => hash(world) !== hashes[i]);
+    if (index >= 0) return { cause, difference: difference(expected[index], worlds[index]), recording };
+  }
+  return null;
+}
