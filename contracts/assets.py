@@ -8,7 +8,9 @@ from playproof.contracts.base import Color, Contract, Number
 
 AssetKind = Literal["sprite", "character", "effect", "scene", "ui", "music"]
 SoundName = Literal["coin", "hit", "jump", "shoot", "explode", "click", "powerup", "wrong", "win", "lose"]
-LayerShape = Literal["stars", "clouds", "sun", "mountains", "hills", "city", "trees", "waves", "bubbles", "grid", "ground"]
+LayerShape = Literal[
+    "stars", "clouds", "sun", "mountains", "hills", "city", "trees", "waves", "bubbles", "grid", "ground"
+]
 _NOTE = r"([A-G][#b]?[1-7]|[-.])"
 Notes = Annotated[str, Field(pattern=rf"^{_NOTE}( +{_NOTE})*$", max_length=2000)]
 

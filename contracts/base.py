@@ -10,7 +10,9 @@ from pydantic.alias_generators import to_camel
 Number = int | FiniteFloat
 Id = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$")]
 Ref = Annotated[str, Field(pattern=r"^\$\w+(\.[\w-]+)*$", description="A live value, such as $config.speed.")]
-Color = Annotated[str, Field(pattern=r"^(#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})|[a-z]+|rgba?\([\d\s.,%]+\))$")]
+Color = Annotated[
+    str, Field(pattern=r"^(#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})|[a-z]+|rgba?\([\d\s.,%]+\))$")
+]
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
 

@@ -3,6 +3,7 @@
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -15,7 +16,7 @@ from playproof.contracts.source import Game
 from playproof.contracts.storage import StoredSource
 from playproof.contracts.trace import Trace
 
-CONTRACTS: dict[str, object] = {
+CONTRACTS: dict[str, Any] = {
     "source-project.v1": Game,
     "source-storage.v1": StoredSource,
     "game-package.v1": GamePackage,

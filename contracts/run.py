@@ -13,6 +13,7 @@ from playproof.contracts.trace import Message, Tier
 from playproof.contracts.verdict import Finding, Verdict
 
 MAX_BRIEF = 32_000
+COMPOSER = "composer"
 Status = Literal["queued", "running", "succeeded", "failed", "refused", "blocked", "cancelled"]
 
 
@@ -63,8 +64,10 @@ class Draft(Contract):
     levels: Levels | None = None
     assets: Assets | None = None
     source: Source | None = None
-    conversation: list[Message] = Field(default_factory=list)
-    """The coder's turns after its first prompt. Repair only appends, so that providers' caches keep hitting."""
+    turns: dict[str, list[Message]] = Field(default_factory=dict)
+    """Each role's turns after its first prompt. Repair only appends, so that providers' caches keep hitting."""
+    last_owner: str = ""
+    """The role that made the last repair."""
     first_attempt: int = 0
     """Earlier attempts belong to an abandoned design."""
 
@@ -83,9 +86,11 @@ class RunState(Contract):
     findings: list[Finding] = Field(default_factory=list)
     """Why the last node failed; empty if it did not."""
     failed_node: str = ""
+    unproven_seeds: list[int] = Field(default_factory=list)
     attempts: list[Attempt] = Field(default_factory=list)
     escalations: list[Escalation] = Field(default_factory=list)
     redesigned: bool = False
+    unmet: list[str] = Field(default_factory=list)
     warnings: list[str] = Field(default_factory=list)
     reason: str | None = None
     error_code: str | None = None

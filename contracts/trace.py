@@ -44,7 +44,6 @@ class Call(Contract):
     run_id: str
     key: str
     """The call's place in its run. A resumed run asks for the same key and gets the recorded reply."""
-    attempt: int = 0
     role: str
     model: str
     tier: Tier

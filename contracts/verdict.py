@@ -1,11 +1,22 @@
 """What the gates conclude about a game, and the evidence."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field, JsonValue, ValidationError
 
 from playproof.contracts.base import Contract
 
+GATE_NAMES = (
+    "A_boot",
+    "B_stable",
+    "C_replay",
+    "D_render",
+    "E_brief",
+    "F_wiring",
+    "G_outcome",
+    "H_progress",
+    "I_control",
+)
 Inputs = list[tuple[int, dict[str, JsonValue]]]
 
 
@@ -25,6 +36,8 @@ class Finding(Contract):
     pointer: str | None = None
     """A JSON pointer into game.json."""
     reproduce: Recording | None = None
+    ill_formed: bool = False
+    """The fault is in a frozen claim or rule itself, so no repair of the code can meet it."""
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}" if self.line else " ".join(filter(None, [self.file, self.pointer]))
@@ -38,6 +51,11 @@ class GateResult(Contract):
     findings: list[Finding] = Field(default_factory=list)
     seconds: float = 0
 
+    @classmethod
+    def of(cls, findings: list[Finding], seconds: float = 0) -> Self:
+        passed = all(finding.severity == "warning" for finding in findings)
+        return cls(passed=passed, findings=findings, seconds=round(seconds, 3))
+
 
 class Verdict(Contract):
     passed: bool = Field(alias="pass")
@@ -46,6 +64,11 @@ class Verdict(Contract):
     win_state_hash: str | None = None
     source_hash: str | None = None
     gates: dict[str, GateResult]
+
+    @classmethod
+    def of(cls, results: dict[str, GateResult]) -> Self:
+        gates = {name: results.get(name, GateResult(passed=False, skipped=True)) for name in GATE_NAMES} | results
+        return cls(passed=all(gate.passed for gate in gates.values()), gates=gates)
 
     def errors(self) -> list[tuple[str, Finding]]:
         return [(name, f) for name, gate in self.gates.items() for f in gate.findings if f.severity == "error"]

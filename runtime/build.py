@@ -58,7 +58,9 @@ def main_js(game: Game, adapter: Adapter = "littlejs") -> str:
 def _with_prelude(text: str) -> str:
     script = read_script(text)
     names = ", ".join(name for name in REPLACED if name not in script.declared)
-    return f'import {{{names}}} from "playproof/sim/globals";{script.lowered}'  # no newline, so lines keep their numbers
+    return (
+        f'import {{{names}}} from "playproof/sim/globals";{script.lowered}'  # no newline, so lines keep their numbers
+    )
 
 
 def _bundle(files: Mapping[str, str], entry: str, *flags: str) -> tuple[str, str]:

@@ -8,32 +8,18 @@ from typing import Self
 from playwright.async_api import Browser, Playwright, async_playwright
 from playwright.async_api import Error as PlaywrightError
 
-from playproof.contracts.build import BuildResult
+from playproof.contracts.build import BuildRequest, BuildResult
 from playproof.contracts.errors import Blocked
 from playproof.contracts.source import Source
-from playproof.contracts.verdict import Finding, GateResult, Proof, Verdict
+from playproof.contracts.verdict import GateResult, Proof, Verdict
 from playproof.runtime.browser import launch
-from playproof.runtime.gates import GATES, RUN_ORDER, a_boot, b_stable, f_wiring
+from playproof.runtime.build import build as build_source
+from playproof.runtime.gates import RUN_ORDER, a_boot, b_stable, f_wiring
 from playproof.runtime.playtest import Playtest
 from playproof.runtime.tab import Stalled, Tab
 
 CHECKS_PER_BROWSER = 200
 _TRIES = 3
-
-
-def _result(findings: list[Finding], seconds: float = 0) -> GateResult:
-    passed = all(finding.severity == "warning" for finding in findings)
-    return GateResult(passed=passed, findings=findings, seconds=round(seconds, 3))
-
-
-def _verdict(results: dict[str, GateResult]) -> Verdict:
-    gates = {gate.NAME: results.get(gate.NAME, GateResult(passed=False, skipped=True)) for gate in GATES}
-    return Verdict(passed=all(gate.passed for gate in gates.values()), gates=gates)
-
-
-def unbuilt(findings: list[Finding]) -> Proof:
-    """The verdict on a source that could not be built: it does not boot."""
-    return Proof(verdict=_verdict({a_boot.NAME: _result(findings)}))
 
 
 async def _play(play: Playtest) -> Proof:
@@ -43,19 +29,19 @@ async def _play(play: Playtest) -> Proof:
     for gate in RUN_ORDER:
         started = time.perf_counter()
         try:
-            results[gate.NAME] = _result(await gate.check(play), time.perf_counter() - started)
+            results[gate.NAME] = GateResult.of(await gate.check(play), time.perf_counter() - started)
             if not results[a_boot.NAME].passed:
                 break
             if gate is not a_boot:
                 proof = await play.proof()
         except Stalled as stall:
             blamed = a_boot if gate is a_boot else b_stable
-            results[blamed.NAME] = _result([play.at_stack(str(stall), stall.stack)])
+            results[blamed.NAME] = GateResult.of([play.at_stack(str(stall), stall.stack)])
             break
     # A broken reference is often why a game did not run, and finding one needs no browser.
     if f_wiring.NAME not in results and (unresolved := f_wiring.unresolved(play.source)):
-        results[f_wiring.NAME] = _result(unresolved)
-    verdict = _verdict(results)
+        results[f_wiring.NAME] = GateResult.of(unresolved)
+    verdict = Verdict.of(results)
     verdict.seconds, verdict.source_hash = round(time.perf_counter() - began, 3), play.source.hash
     proven = proof if proof and proof["reached"] else None
     if proven:
@@ -129,3 +115,14 @@ class Inspector:
             with suppress(PlaywrightError):
                 await self._browser.close()
         self._browser, self._next_tab, self._checks = None, None, 0
+
+
+def check_once(source: Source, executable: str | None) -> tuple[BuildResult, Proof]:
+    """Builds and checks one game in this process, which is quicker than starting a pool for it."""
+
+    async def check() -> Proof:
+        async with Inspector(executable) as inspector:
+            return await inspector.check(source, built)
+
+    built = build_source(BuildRequest(source=source))
+    return built, asyncio.run(check())

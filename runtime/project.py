@@ -2,15 +2,16 @@
 
 import json
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from playproof.contracts.build import BuildResult
-from playproof.contracts.errors import BadInput
+from playproof.contracts.build import BuildRequest, BuildResult
+from playproof.contracts.errors import BadInput, PlayproofError
 from playproof.contracts.source import GAME_JSON, MAIN_JS, MAX_BYTES, MAX_FILES, SOURCE_PATH, Game, Source
-from playproof.contracts.verdict import Finding, Invalid, Proof
-from playproof.runtime.build import main_js
+from playproof.contracts.verdict import Finding, GateResult, Invalid, Proof, Verdict
+from playproof.runtime.build import build, main_js
 
 INDEX_HTML = "dist/index.html"
 SCREENSHOTS = ("title.jpg", "desktop.jpg", "phone.jpg", "end.jpg")
@@ -83,10 +84,10 @@ def write_source(folder: Path, source: Source) -> None:
         _write(folder, name, text)
 
 
-def write_build(folder: Path, source: Source, build: BuildResult) -> None:
+def write_build(folder: Path, source: Source, built: BuildResult) -> None:
     _write(folder, MAIN_JS, main_js(source.game))
-    _write(folder, INDEX_HTML, build.html)
-    _write(folder, "dist/game-package.json", build.package.model_dump_json(indent=2))
+    _write(folder, INDEX_HTML, built.html)
+    _write(folder, "dist/game-package.json", built.package.model_dump_json(indent=2))
 
 
 def write_proof(folder: Path, proof: Proof) -> None:
@@ -97,3 +98,24 @@ def write_proof(folder: Path, proof: Proof) -> None:
         _write(folder, "proof/trace.json", proof.recording.model_dump_json())
     for name, image in proof.screenshots.items():
         _write(folder, f"proof/{name}", image)
+
+
+def build_project(folder: Path) -> BuildResult:
+    try:
+        source = read_project(folder)
+        built = build(BuildRequest(source=source))
+    except Invalid as invalid:
+        raise PlayproofError("build_failed", f"The build failed. {invalid}") from None
+    write_build(folder, source, built)
+    return built
+
+
+def check_project(folder: Path, check: Callable[[Source], tuple[BuildResult, Proof]]) -> Verdict:
+    try:
+        source = read_project(folder)
+        built, proof = check(source)
+        write_build(folder, source, built)
+    except Invalid as invalid:  # what cannot be built does not boot
+        proof = Proof(verdict=Verdict.of({"A_boot": GateResult.of(invalid.findings)}))
+    write_proof(folder, proof)
+    return proof.verdict

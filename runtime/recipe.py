@@ -39,7 +39,9 @@ class Recipe:
             level_format=self.notes.level_format,
             game_definition=game.game_definition.blueprint(),
             config=game.config,
-            assets={name: AssetBrief(kind=spec.kind, about=self.notes.assets[name]) for name, spec in game.assets.items()},
+            assets={
+                name: AssetBrief(kind=spec.kind, about=self.notes.assets[name]) for name, spec in game.assets.items()
+            },
             claims=game.claims,
             unmet=unmet or [],
         )

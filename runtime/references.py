@@ -98,7 +98,10 @@ def _param_faults(behavior: Behavior, pointer: str, names: Names) -> Faults:
         "additionalProperties": False,
     }
     if error := next(Draft202012Validator(schema).iter_errors(behavior.params), None):
-        yield "/".join([pointer, "params", *map(str, error.path)]), f"{error.message}. The shape is {standard.reference}"
+        yield (
+            "/".join([pointer, "params", *map(str, error.path)]),
+            f"{error.message}. The shape is {standard.reference}",
+        )
         return
     for name, value in behavior.params.items():
         if kind := re.search("|".join(_WORDS), standard.params[name].type):

@@ -45,7 +45,7 @@ class Tab:
         self._html = ""
         self._heard = 0.0
         self._crashed = False
-        page.on("console", lambda message: message.text == "heartbeat" and self._hear())
+        page.on("console", lambda message: self._hear() if message.text == "heartbeat" else None)
         page.on("crash", lambda _: setattr(self, "_crashed", True))
 
     @classmethod
@@ -76,7 +76,9 @@ class Tab:
 
     async def ask(self, question: str, *arguments: object) -> Any:
         expression = f"__probe(...{json.dumps([question, *arguments])})"
-        answer = await self._watched(self.cdp.send("Runtime.evaluate", {"expression": expression, "awaitPromise": True}))
+        answer = await self._watched(
+            self.cdp.send("Runtime.evaluate", {"expression": expression, "awaitPromise": True})
+        )
         if details := answer.get("exceptionDetails"):
             stack = details.get("exception", {}).get("description", details["text"])
             raise Stalled(f"Play could not go on: {stack.splitlines()[0]}", stack)
@@ -112,7 +114,9 @@ class Tab:
                     message = f"One step ran for over {HANG_SECONDS} s: a loop here never ends, or is far too slow."
                     raise Stalled(message, await self._interrupt())
                 if time.monotonic() - started > LONGEST_QUESTION_SECONDS:
-                    raise Stalled("The game is too slow to be played; most of its time goes here.", await self._interrupt())
+                    raise Stalled(
+                        "The game is too slow to be played; most of its time goes here.", await self._interrupt()
+                    )
             return task.result()
         finally:
             task.cancel()

@@ -12,13 +12,13 @@ from playproof.runtime.toolchain import esbuild
 
 # The build swaps these for deterministic ones, rather than fail a model for a habit.
 REPLACED = ("Math", "Date", "performance", "console", "structuredClone")
-_PURE = """Array Object Number String Boolean Symbol BigInt Map Set WeakMap WeakSet RegExp JSON Error TypeError RangeError
-    Infinity NaN isFinite isNaN parseFloat parseInt arguments Int8Array Int16Array Int32Array Uint8Array Uint16Array
-    Uint32Array Uint8ClampedArray Float32Array Float64Array"""
+_PURE = """Array Object Number String Boolean Symbol BigInt Map Set WeakMap WeakSet RegExp JSON Error TypeError
+    RangeError Infinity NaN isFinite isNaN parseFloat parseInt arguments Int8Array Int16Array Int32Array Uint8Array
+    Uint16Array Uint32Array Uint8ClampedArray Float32Array Float64Array"""
 _ALLOWED = {*REPLACED, *_PURE.split()}
 _INSTEAD = {
     "setTimeout setInterval requestAnimationFrame Promise await": "use rt.after with onTimer, or rt.every in update",
-    "window document globalThis self canvas ctx alert Image Audio": "draw in draw(rt, g); input comes through the hooks",
+    "window document globalThis self canvas ctx alert Image Audio": "use draw(rt, g) and the input hooks",
     "fetch XMLHttpRequest WebSocket navigator location": "a game has no network",
     "localStorage sessionStorage": "the runtime saves the best score and the level reached",
     "eval Function require import()": "logic lives in plain files under src/, joined by import statements",
@@ -28,7 +28,9 @@ _INSTEAD = {
 
 def esbuild_findings(log: str, file: str | None = None) -> list[Finding]:
     errors = re.findall(r"\[ERROR\] (.+)\n\n(?: +(.+?):(\d+):\d+:)?", log)
-    return [Finding(message=text, file=file or path or None, line=int(line or 0) or None) for text, path, line in errors]
+    return [
+        Finding(message=text, file=file or path or None, line=int(line or 0) or None) for text, path, line in errors
+    ]
 
 
 def imported(path: str, specifier: str) -> str:
@@ -41,7 +43,9 @@ def _script_findings(source: Source, path: str) -> list[Finding]:
         exact = esbuild_findings(esbuild("--loader=js", stdin=source.files[path]).stderr, path)
         return exact or [Finding(message="This is not plain JavaScript.", file=path, line=script.broken_at)]
     findings = [
-        Finding(message=f'"{name}" cannot be imported: only this game\'s own files under src/ can.', file=path, line=line)
+        Finding(
+            message=f'"{name}" cannot be imported: only this game\'s own files under src/ can.', file=path, line=line
+        )
         for name, line in script.imports
         if not re.fullmatch(r"\.\.?/[\w./-]+", name) or imported(path, name) not in source.files
     ]
@@ -61,5 +65,7 @@ def validate(source: Source) -> list[Finding]:
             message = no_such("standard behaviour", behavior.use, standard_behaviors())
             findings.append(Finding(message=message, file=GAME_JSON, pointer=f"/gameDefinition/behaviors/{index}/use"))
         elif not behavior.use and behavior.path not in source.files:
-            findings.append(Finding(message="game.json lists this behaviour, but its file is missing.", file=behavior.path))
+            findings.append(
+                Finding(message="game.json lists this behaviour, but its file is missing.", file=behavior.path)
+            )
     return findings

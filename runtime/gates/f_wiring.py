@@ -26,7 +26,11 @@ def _code_faults(source: Source, path: str) -> Iterator[Finding]:
         if owner in owners and name not in owners[owner]:
             yield Finding(message=no_such(f"{owner} member", name, owners[owner]), file=path, line=line)
     for callee, literals, line in script.calls:
-        what, known = ("entity type", list(definition.entities)) if callee in _TAKES_TYPES else ("control", list(definition.controls))
+        what, known = (
+            ("entity type", list(definition.entities))
+            if callee in _TAKES_TYPES
+            else ("control", list(definition.controls))
+        )
         for name in literals if callee in (*_TAKES_TYPES, *_TAKES_CONTROLS) else []:
             if name not in known:
                 yield Finding(message=no_such(what, name, known), file=path, line=line)
@@ -73,5 +77,10 @@ async def check(play: Playtest) -> list[Finding]:
         if name in mentioned:
             findings.append(in_json(pointer, f'No "{name}" was ever seen in play.', severity="warning"))
         else:
-            findings.append(play.in_code(f'The entity type "{name}" is declared, but no map places it and nothing spawns it.', pointer=pointer))
+            findings.append(
+                play.in_code(
+                    f'The entity type "{name}" is declared, but no map places it and nothing spawns it.',
+                    pointer=pointer,
+                )
+            )
     return findings

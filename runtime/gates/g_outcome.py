@@ -38,14 +38,20 @@ def _unproven(play: Playtest, attempt: Facts) -> Finding:
 def _story_findings(play: Playtest, goal: Facts) -> list[Finding]:
     reached = {attempt["ending"] for attempt in goal["attempts"]}
     findings = [
-        play.in_code(f'No choices led to the ending "{name}", in {goal["states"]} states tried.', f"[\"']{name}[\"']", pointer="/gameDefinition/scenes")
+        play.in_code(
+            f'No choices led to the ending "{name}", in {goal["states"]} states tried.',
+            f"[\"']{name}[\"']",
+            pointer="/gameDefinition/scenes",
+        )
         for name in play.definition.rules.endings
         if name not in reached
     ]
     if stranded := goal.get("deadEnd"):
         state = json.dumps(stranded["state"], ensure_ascii=False)
         message = f"A player can be stranded: no ending can be reached from the state {state}."
-        findings.append(in_json(f"/gameDefinition/scenes/{stranded['level']}", message, reproduce=stranded["recording"]))
+        findings.append(
+            in_json(f"/gameDefinition/scenes/{stranded['level']}", message, reproduce=stranded["recording"])
+        )
     return findings
 
 

@@ -16,7 +16,9 @@ def _easy_win(play: Playtest, bots: Facts) -> list[Finding]:
     for run in [bots["idle"], *bots["single"]]:
         if run["status"] == "won":
             message = f"The whole game was won in {run['seconds']:.1f} s by {run['bot']}. Winning must take play."
-            return [play.in_code(message, r"rt\.win\(", pointer="/gameDefinition/rules/win", reproduce=run["recording"])]
+            return [
+                play.in_code(message, r"rt\.win\(", pointer="/gameDefinition/rules/win", reproduce=run["recording"])
+            ]
     return []
 
 
@@ -57,7 +59,9 @@ async def check(play: Playtest) -> list[Finding]:
     findings = []
     if profile.goal_kind in ("win", "score") and proof["gain"] <= 0:
         message = f"{progress} is the game's progress, but it never rose in a whole play."
-        findings.append(play.in_code(message, rf"\b{progress.rpartition('.')[2]}\b", pointer="/gameDefinition/rules/progress"))
+        findings.append(
+            play.in_code(message, rf"\b{progress.rpartition('.')[2]}\b", pointer="/gameDefinition/rules/progress")
+        )
     if profile.goal_kind == "win" and profile.players == 1 and not profile.chance and profile.archetype != "idle":
         findings += _easy_win(play, bots)
     if not findings and (evidence := _pointless(play, proof, bots)):

@@ -57,12 +57,18 @@ async def check(play: Playtest) -> list[Finding]:
     for each in await play.facts("surveyControls"):
         name, pointer = each["id"], f"/gameDefinition/controls/{each['id']}"
         if each["reversed"]:
-            findings.append(play.in_code(f'The control "{name}" moves the player the opposite way.', f"[\"']{name}[\"']", pointer=pointer))
+            findings.append(
+                play.in_code(
+                    f'The control "{name}" moves the player the opposite way.', f"[\"']{name}[\"']", pointer=pointer
+                )
+            )
         elif each["works"]:
             working.append(name)
         elif (await play.proof())["reached"]:  # otherwise its moment may lie beyond where play got stuck
             message = f'The control "{name}" never changed anything within half a second, at any point in play.'
-            findings.append(play.in_code(message, f"[\"']{name}[\"']", _HOOKS.get(controls[name].kind, "pointer"), pointer=pointer))
+            findings.append(
+                play.in_code(message, f"[\"']{name}[\"']", _HOOKS.get(controls[name].kind, "pointer"), pointer=pointer)
+            )
     for device in (DESKTOP, PHONE):
         await play.tab.use(device)
         for name in working:

@@ -69,7 +69,11 @@ export interface Rt {
   cell(col: number, row: number): Point; // a map cell's centre. A map smaller than the screen is centred
   cellAt(x: number, y: number): Cell;
   /** Shortest 4-way path through open cells, without `from`; null if none. `open` must be false off the board. */
-  route(from: Cell, goal: (col: number, row: number) => boolean, open: (col: number, row: number) => boolean): Cell[] | null;
+  route(
+    from: Cell,
+    goal: (col: number, row: number) => boolean,
+    open: (col: number, row: number) => boolean,
+  ): Cell[] | null;
 
   win(message?: string, seat?: number): void; // clears this level, if rules.win is "code". Give the seat in a two-player game
   lose(message?: string): void; // ends the game: a loss, a draw, or the end of a round played for score

@@ -19,7 +19,8 @@ export function create(p: Params, sim: Sim): Hooks {
       for (const e of rt.all(p.entity)) {
         e.home ??= e[axis];
         e.heading ??= -1;
-        const floorAhead = () => sim.solidTypes.some((type) => rt.at(e.x + (e.heading * e.w) / 2, e.y + e.h / 2 + 4, type));
+        const floorAhead = () =>
+          sim.solidTypes.some((type) => rt.at(e.x + (e.heading * e.w) / 2, e.y + e.h / 2 + 4, type));
         const blocked = axis === "x" ? e.wall === e.heading || (e.grounded && !floorAhead()) : e.vy === 0;
         if (blocked || (e[axis] - e.home) * e.heading >= range) e.heading *= -1;
         e[`v${axis}`] = e.heading * read(sim, p.speed);

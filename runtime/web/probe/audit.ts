@@ -32,7 +32,9 @@ export function audit(world: World): void {
       } else if (Number.isNaN(item)) {
         throw new Error(`${named([...path, key])} became NaN. Something undefined was used in arithmetic.`);
       } else if (typeof item === "function") {
-        throw new Error(`${named([...path, key])} is a function. Keep plain data: store a name, and look the function up.`);
+        throw new Error(
+          `${named([...path, key])} is a function. Keep plain data: store a name, and look the function up.`,
+        );
       }
     }
   };

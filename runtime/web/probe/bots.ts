@@ -31,7 +31,8 @@ export function idle(play: Play, ticks: number, input: Input = {}): Play {
 
 export function flail(play: Play, ticks: number, salt: number): Play {
   const dice = { rng: mix(salt, 7) };
-  for (const end = play.tally.ticks + ticks; !play.over && play.tally.ticks < end; ) randomMove(play, dice, STRAY_SHARE);
+  for (const end = play.tally.ticks + ticks; !play.over && play.tally.ticks < end; )
+    randomMove(play, dice, STRAY_SHARE);
   return play;
 }
 
@@ -39,9 +40,14 @@ export function flail(play: Play, ticks: number, salt: number): Play {
 export function baselines(sim: Sim, witness: Witness, ticks: number) {
   const { seeds } = sim.def;
   const fresh = (bot: string, n = 0) => new Play(sim, witness, bot).start(seeds[n % seeds.length] as number, n + 1);
-  const report = (play: Play) => ({ ...outcome(play), recording: sim.world.status === "won" ? play.recording() : null });
+  const report = (play: Play) => ({
+    ...outcome(play),
+    recording: sim.world.status === "won" ? play.recording() : null,
+  });
 
-  const openings = options(fresh("idling"), { rng: 1 }).filter((move) => Object.keys(move).length && (move.hold?.length ?? 0) < 2);
+  const openings = options(fresh("idling"), { rng: 1 }).filter(
+    (move) => Object.keys(move).length && (move.hold?.length ?? 0) < 2,
+  );
   const single = openings.slice(0, MAX_OPENINGS).map((move) => {
     const play = fresh(`the one input ${JSON.stringify(move.hold ? sustained(move) : move)}`);
     play.act(move);
@@ -55,7 +61,8 @@ export function baselines(sim: Sim, witness: Witness, ticks: number) {
 
   const random: Outcome[] = [];
   const runs = () => (sim.game.profile.chance ? 8 : random.every(({ status }) => status === "won") ? 6 : 3);
-  while (random.length < runs()) random.push(outcome(flail(fresh("random input", random.length), ticks, random.length)));
+  while (random.length < runs())
+    random.push(outcome(flail(fresh("random input", random.length), ticks, random.length)));
   return { idle: report(idle(fresh("idling"), ticks)), single, random };
 }
 

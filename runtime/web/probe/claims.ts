@@ -20,7 +20,8 @@ const SECOND_LOOKS = 4;
 const json = (value: unknown) => (JSON.stringify(value) ?? "undefined").slice(0, 200);
 
 function missing({ types, looks, texts }: Witness, { entity, emoji, text }: Presence): string | null {
-  const written = (part: string) => [...texts].some((line) => plainEmoji(line).toLowerCase().includes(part.toLowerCase()));
+  const written = (part: string) =>
+    [...texts].some((line) => plainEmoji(line).toLowerCase().includes(part.toLowerCase()));
   if (entity && !types.has(entity)) return `no "${entity}" entity ever appeared in play`;
   if (text && !written(text)) return `the text ${json(text)} was never shown`;
   if (!emoji) return null;
@@ -33,7 +34,10 @@ function missing({ types, looks, texts }: Witness, { entity, emoji, text }: Pres
 function presence(sim: Sim, witness: Witness, claim: Presence): Breach {
   // Something rare gets a few more chances to turn up.
   for (let luck = 0; luck < SECOND_LOOKS && missing(witness, claim); luck++) {
-    const play = new Play(sim, witness, "autoplay").start(sim.def.seeds[luck % sim.def.seeds.length] as number, 50 + luck);
+    const play = new Play(sim, witness, "autoplay").start(
+      sim.def.seeds[luck % sim.def.seeds.length] as number,
+      50 + luck,
+    );
     while (!play.over && play.tally.ticks < 120 * TICKS_PER_SECOND) {
       play.act(autoplay(play, 1));
       if (luck % 2 && play.tally.ticks % 60 === 0) flail(play, 1, play.tally.ticks + luck);

@@ -16,7 +16,12 @@ import type { Witness } from "./witness";
 
 /** A control must show within these ticks: so many with it down, and as many again after its release. */
 const STRETCHES = [2, 13];
-const WAYS: Record<string, Point> = { left: { x: -1, y: 0 }, right: { x: 1, y: 0 }, up: { x: 0, y: -1 }, down: { x: 0, y: 1 } };
+const WAYS: Record<string, Point> = {
+  left: { x: -1, y: 0 },
+  right: { x: 1, y: 0 },
+  up: { x: 0, y: -1 },
+  down: { x: 0, y: 1 },
+};
 
 interface Trial extends Moment {
   /** Other keys that are held meanwhile, as sprinting needs walking. */
@@ -79,7 +84,10 @@ export class Controls {
       const box = app.stage.getBoundingClientRect();
       const { camera, width, height, clamp } = app.sim.rt;
       const share = (offset: number) => clamp(0.5 + offset, 0.01, 0.99);
-      return { x: box.left + box.width * share((x - camera.x) / width), y: box.top + box.height * share((y - camera.y) / height) };
+      return {
+        x: box.left + box.width * share((x - camera.x) / width),
+        y: box.top + box.height * share((y - camera.y) / height),
+      };
     };
     const point = tap ?? drag ?? pointer;
     if (point) return { at: onStage(point.x, point.y), to: drag && onStage(drag.toX, drag.toY) };
@@ -116,7 +124,8 @@ export class Controls {
     const used = tour.uses.get(kind === "key" ? `key ${id}` : kind) ?? [];
     const wandering = function* () {
       for (const [index, { save }] of tour.spread.entries()) {
-        for (const ticks of [20, 120, 600]) if (!flail(play.load(save), ticks, index).over) yield { save: play.save(), input: {} };
+        for (const ticks of [20, 120, 600])
+          if (!flail(play.load(save), ticks, index).over) yield { save: play.save(), input: {} };
       }
     };
     for (const moments of [used, tour.spread, wandering()] as Iterable<Moment>[]) {

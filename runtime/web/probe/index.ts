@@ -18,26 +18,38 @@ const SAMPLES = 4;
 
 function once<T>(compute: () => T): () => T {
   let cache: [T] | undefined;
-  return () => (cache ??= [compute()])[0];
+  return () => {
+    cache ??= [compute()];
+    return cache[0];
+  };
 }
 
 function createProbe(app: App, claims: Claim[]) {
   const { sim } = app;
   const { goalKind } = sim.game.profile;
-  const witness = new Witness(sim, claims.flatMap((claim) => (claim.kind === "invariant" ? [claim.check] : [])));
+  const witness = new Witness(
+    sim,
+    claims.flatMap((claim) => (claim.kind === "invariant" ? [claim.check] : [])),
+  );
   const fresh = (bot: string) => new Play(sim, witness, bot).start(sim.def.seeds[0] as number, 1);
   sim.onEffect = null;
 
   const playsForScore = goalKind === "score" && !sim.def.rules.win && !sim.def.rules.milestone;
   const unskilled = once((): ReturnType<typeof baselines> => {
     const skilled = playsForScore ? 0 : (goal().attempts[0]?.seconds ?? 0) * TICKS_PER_SECOND;
-    return baselines(sim, witness, Math.min(5 * MINUTE, Math.max(goalKind === "toy" ? MINUTE / 4 : MINUTE, skilled * 1.25)));
+    return baselines(
+      sim,
+      witness,
+      Math.min(5 * MINUTE, Math.max(goalKind === "toy" ? MINUTE / 4 : MINUTE, skilled * 1.25)),
+    );
   });
   const toBeat = () => {
     const { idle, random } = unskilled();
     return Math.max(idle.gain, random.reduce((sum, { gain }) => sum + gain, 0) / random.length);
   };
-  const goal = once(() => (goalKind === "ending" ? explore(sim, witness) : { attempts: new Prover(sim, witness).attempts(toBeat) }));
+  const goal = once(() =>
+    goalKind === "ending" ? explore(sim, witness) : { attempts: new Prover(sim, witness).attempts(toBeat) },
+  );
   const proof = () => goal().attempts[0]?.recording as Recording;
   const trip = once(() => tour(sim, witness, proof()));
   const controls = once(() => new Controls(app, witness, trip()));
@@ -48,11 +60,14 @@ function createProbe(app: App, claims: Claim[]) {
     unskilled,
     replays() {
       trip();
-      return goal().attempts.map(({ reached, recording }) => (reached && recording ? throughShell(app, witness, recording) : null));
+      return goal().attempts.map(({ reached, recording }) =>
+        reached && recording ? throughShell(app, witness, recording) : null,
+      );
     },
     canLose: () => seekLoss(sim, witness, trip().levelStarts),
     divergence: () =>
-      divergences(sim, witness, proof()) ?? divergences(sim, witness, flail(fresh("random input"), MINUTE / 6, 99).recording() as Recording),
+      divergences(sim, witness, proof()) ??
+      divergences(sim, witness, flail(fresh("random input"), MINUTE / 6, 99).recording() as Recording),
     claims: () => claims.map((claim) => breach(sim, witness, claim)),
     measure() {
       let samples: ReturnType<typeof measure> | null = null;
@@ -80,11 +95,15 @@ function createProbe(app: App, claims: Claim[]) {
     }),
     faults() {
       // Late levels get random input too, which from the start would never reach them.
-      for (const [index, save] of trip().levelStarts.slice(1).entries()) flail(fresh("random input").load(save), MINUTE / 6, index);
+      for (const [index, save] of trip().levelStarts.slice(1).entries())
+        flail(fresh("random input").load(save), MINUTE / 6, index);
       const play = fresh("random input").load(spread(0.6).save);
       const [started, from] = [performance.now(), play.tally.ticks];
       flail(play, MINUTE / 12, 0);
-      return { faults: witness.faults, msPerTick: (performance.now() - started) / Math.max(60, play.tally.ticks - from) };
+      return {
+        faults: witness.faults,
+        msPerTick: (performance.now() - started) / Math.max(60, play.tally.ticks - from),
+      };
     },
     adviceFault: () => witness.adviceFault,
   };
@@ -92,11 +111,27 @@ function createProbe(app: App, claims: Claim[]) {
 
 /** Game code shares these with the probe, so it must not be able to change them. */
 function freezeBuiltIns(): void {
-  const kinds = [Object, Array, Function, String, Number, Boolean, Symbol, BigInt, Map, Set, WeakMap, WeakSet, RegExp, Promise];
+  const kinds = [
+    Object,
+    Array,
+    Function,
+    String,
+    Number,
+    Boolean,
+    Symbol,
+    BigInt,
+    Map,
+    Set,
+    WeakMap,
+    WeakSet,
+    RegExp,
+    Promise,
+  ];
   const errors = [Error, TypeError, RangeError, SyntaxError, ReferenceError];
   const iterators = [[], new Map(), new Set(), ""].map((each) => Object.getPrototypeOf(each[Symbol.iterator]()));
   const shared = [Object.getPrototypeOf(Uint8Array), ...kinds, ...errors].flatMap((kind) => [kind, kind.prototype]);
-  for (const each of [...shared, ...iterators, Object.getPrototypeOf(iterators[0]), JSON, Math, Reflect]) Object.freeze(each);
+  for (const each of [...shared, ...iterators, Object.getPrototypeOf(iterators[0]), JSON, Math, Reflect])
+    Object.freeze(each);
 }
 
 const page = globalThis as unknown as { __GameBundle?: { app?: App }; __probe: unknown };

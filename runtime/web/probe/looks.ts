@@ -32,7 +32,8 @@ function changed(a: Uint8ClampedArray, b: Uint8ClampedArray): number {
 }
 
 /** The share of pixels that differ from the one before, which is 0 for a picture of one flat colour. */
-const detail = (a: Uint8ClampedArray) => changed(a.subarray(SAMPLE_WIDTH * 4 + 4), a.subarray(0, -SAMPLE_WIDTH * 4 - 4));
+const detail = (a: Uint8ClampedArray) =>
+  changed(a.subarray(SAMPLE_WIDTH * 4 + 4), a.subarray(0, -SAMPLE_WIDTH * 4 - 4));
 
 /** Parts of the page that run off the screen, or that hide their own content sideways. */
 function overflowing(): string[] {
@@ -55,7 +56,7 @@ export function measure(app: App, moments: Moment[]) {
     const zoom = app.stage.clientWidth / width;
     const frame = compose(sim);
     const picture = pixels(app, frame);
-    const panel = document.querySelector<HTMLElement>(".panel:not([hidden])")?.innerText ?? "";
+    const panel = document.querySelector<HTMLElement>(".panel:not([hidden])")?.textContent ?? "";
     first ??= { picture, panel };
     const content = Math.min(detail(picture), changed(picture, pixels(app, { ...frame, world: [], screen: [] })));
 
@@ -66,7 +67,8 @@ export function measure(app: App, moments: Moment[]) {
     const playerShare = player ? changed(picture, pixels(app, compose(sim))) : 0;
 
     // Text that is wholly outside is waiting to come in; text across an edge is cut off.
-    const across = (from: number, size: number, limit: number) => (from < -3 && from + size > 0) || (from < limit && from + size > limit + 3);
+    const across = (from: number, size: number, limit: number) =>
+      (from < -3 && from + size > 0) || (from < limit && from + size > limit + 3);
     return {
       content,
       panelText: panel.trim().length,

@@ -42,7 +42,8 @@ export function legal(sim: Sim, raw: unknown): Input {
       continue;
     }
     const pointing = kind === "pointer" && (sim.accepts.tap || sim.accepts.drag);
-    if (!sim.accepts[kind] && !pointing) throw new Error(`An input has "${field}", but no control has the kind "${kind}".`);
+    if (!sim.accepts[kind] && !pointing)
+      throw new Error(`An input has "${field}", but no control has the kind "${kind}".`);
     if (kind === "tap" || kind === "drag" || kind === "pointer") {
       const { x, y, toX, toY, down } = value;
       finite(`An input's ${field}`, x, y, ...(kind === "drag" ? [toX, toY] : []));
@@ -75,7 +76,10 @@ export function hint(play: Play): number {
 
 function anywhere(sim: Sim, dice: Dice): Point {
   const { x, y } = sim.world.camera;
-  return { x: Math.round(x + (roll(dice) - 0.5) * sim.rt.width), y: Math.round(y + (roll(dice) - 0.5) * sim.rt.height) };
+  return {
+    x: Math.round(x + (roll(dice) - 0.5) * sim.rt.width),
+    y: Math.round(y + (roll(dice) - 0.5) * sim.rt.height),
+  };
 }
 
 /** Inputs that nobody planned for: any point, any letter, any line. */
@@ -98,15 +102,22 @@ export function options(play: Play, dice: Dice): Input[] {
   const moves: Input[] = keys.map((id) => (isRealtime(sim) ? { hold: [id], press: [id] } : { press: [id] }));
   if (isRealtime(sim)) {
     moves.push({});
-    for (const [index, first] of keys.entries()) for (const second of keys.slice(index + 1, 6)) moves.push({ hold: [first, second] });
+    for (const [index, first] of keys.entries())
+      for (const second of keys.slice(index + 1, 6)) moves.push({ hold: [first, second] });
   }
   if (sim.accepts.button) {
     play.guard(() => moves.push(...(sim.panel()?.buttons ?? []).flatMap((b) => (b.disabled ? [] : { button: b.id }))));
   }
   if (sim.hooks.moves.length) {
-    const own = advice(play, "moves", () => sim.hooks.moves.flatMap((hook) => hook(sim.rt) ?? []).map((move) => legal(sim, move)));
+    const own = advice(play, "moves", () =>
+      sim.hooks.moves.flatMap((hook) => hook(sim.rt) ?? []).map((move) => legal(sim, move)),
+    );
     play.work += (own?.length ?? 0) / 2;
-    if (own) return [...moves, ...own.filter((move) => !moves.some((m) => m.button !== undefined && m.button === move.button))];
+    if (own)
+      return [
+        ...moves,
+        ...own.filter((move) => !moves.some((m) => m.button !== undefined && m.button === move.button)),
+      ];
   }
   if (sim.accepts.tap) {
     const things = Object.values(sim.world.entities).flat();

@@ -13,13 +13,16 @@ import type { Witness } from "./witness";
 
 const BUDGET = 250_000;
 const LUCKS = 40;
+const MAX_MISSES = 3;
 const SHOWCASE = 45 * TICKS_PER_SECOND;
 
 function snapshot(play: Play) {
   const { sim } = play;
   const player = sim.world.entities[sim.def.player ?? ""]?.[0];
   const simple = Object.entries(sim.world.state).filter(([, value]) => typeof value !== "object");
-  const state = Object.fromEntries(simple.slice(0, 16).map(([key, v]) => [key, typeof v === "number" ? +v.toFixed(2) : String(v)]));
+  const state = Object.fromEntries(
+    simple.slice(0, 16).map(([key, v]) => [key, typeof v === "number" ? +v.toFixed(2) : String(v)]),
+  );
   const at = player && { x: Math.round(player.x), y: Math.round(player.y), ...sim.rt.cellAt(player.x, player.y) };
   const rest = { levelSeconds: sim.world.tick * DT, crashed: play.crashed, hash: hash(sim.world) };
   return { ...outcome(play), ...rest, progress: play.progress, state, player: at, recording: play.recording() };
@@ -47,7 +50,9 @@ export class Prover {
     if (players > 1 && win) attempts.push(this.levels(first, 2));
     if (milestone && endgame) attempts.push(this.levels(first, 1, true));
     // If no level was laid out by chance, the first proof holds for every seed.
-    if (this.sim.seeded) for (const seed of others) attempts.push(one(seed));
+    for (const seed of this.sim.seeded ? others : []) {
+      if (attempts.filter(({ reached }) => !reached).length < MAX_MISSES) attempts.push(one(seed));
+    }
     return attempts;
   }
 

@@ -77,7 +77,9 @@ export class Witness {
     const hud = readings(sim);
     const buttons = panel?.buttons ?? [];
     const texts = [
-      ...[panel?.title, panel?.text, ...buttons.map((b) => b.label)].map((text) => checkedText("The panel", text ?? "")),
+      ...[panel?.title, panel?.text, ...buttons.map((b) => b.label)].map((text) =>
+        checkedText("The panel", text ?? ""),
+      ),
       ...hud.map(({ label, text }) => `${label} ${text}`),
       checkedText("The closing message", sim.world.message),
       sim.scene.name,

@@ -1,6 +1,7 @@
 /** The shell around a game: its screens, its clock and its page. */
-import type { Input } from "../api";
+
 import type { Adapter, OpenAdapter } from "../adapters/adapter";
+import type { Input } from "../api";
 import type { Art } from "../game";
 import { clone } from "../sim/data";
 import type { Sim } from "../sim/sim";
@@ -62,7 +63,13 @@ export class App {
 
     const tool = (name: "pause" | "mute", act: () => void) =>
       Object.assign(button(`tool ${name}`, act), { ariaLabel: this.words[name], title: this.words[name] });
-    const header = el("header", "", hud.node, tool("mute", () => this.mute(!this.saved.now.muted)), tool("pause", () => this.pause()));
+    const header = el(
+      "header",
+      "",
+      hud.node,
+      tool("mute", () => this.mute(!this.saved.now.muted)),
+      tool("pause", () => this.pause()),
+    );
     const main = el("main", "", el("div", "arena", this.stage), panel.node);
     document.head.append(el("style", "", STYLE));
     document.body.append(header, main, createPad(def, this.devices), this.cover);

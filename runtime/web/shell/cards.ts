@@ -14,7 +14,12 @@ function controls({ sim, words }: App): HTMLElement {
 function startButtons(app: App, label: string): HTMLElement {
   const { level } = app.saved.now;
   const more = level > 0 && button("", () => app.begin(true), app.words.fromLevel(level + 1));
-  return el("div", "buttons", button("primary", () => app.begin(false), label), more);
+  return el(
+    "div",
+    "buttons",
+    button("primary", () => app.begin(false), label),
+    more,
+  );
 }
 
 function hero({ sim, pictures }: App): HTMLElement | undefined {
@@ -33,7 +38,12 @@ export function titleCard(app: App): HTMLElement {
 export function pauseCard(app: App): HTMLElement {
   const { words, sim } = app;
   const resume = button("primary", () => app.show("playing"), words.resume);
-  const buttons = el("div", "buttons", resume, button("", () => app.begin(false), words.restart));
+  const buttons = el(
+    "div",
+    "buttons",
+    resume,
+    button("", () => app.begin(false), words.restart),
+  );
   return el("div", "card", el("h1", "", words.paused), el("p", "goal", sim.def.rules.goal), controls(app), buttons);
 }
 
@@ -48,7 +58,8 @@ export function endCard(app: App): HTMLElement {
   const { status, ending, winner, message } = sim.world;
   const victory = sim.game.profile.players > 1 ? words.seatWon(winner) : words.won;
   const heading = status === "won" ? victory : (sim.def.rules.endings[ending ?? ""] ?? words.lost);
-  const scores = app.score !== null && el("p", "goal", `${words.score} ${app.score}  ·  ${words.best} ${saved.now.best}`);
+  const scores =
+    app.score !== null && el("p", "goal", `${words.score} ${app.score}  ·  ${words.best} ${saved.now.best}`);
   const text = [el("h1", "", heading), message && el("p", "", message), scores];
   return el("div", "card", status !== "lost" && hero(app), ...text, startButtons(app, words.again));
 }

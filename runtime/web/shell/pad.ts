@@ -56,9 +56,12 @@ export function createPad(def: Definition, devices: Devices): HTMLElement {
     const under = document.elementFromPoint(event.clientX, event.clientY);
     if (event.buttons) point(event.pointerId, under?.closest<HTMLElement>("[data-control]") ?? null);
   };
-  pad.onpointerup = pad.onpointercancel = pad.onpointerleave = (event) => {
-    point(event.pointerId, null);
-    fingers.delete(event.pointerId);
-  };
+  pad.onpointerup =
+    pad.onpointercancel =
+    pad.onpointerleave =
+      (event) => {
+        point(event.pointerId, null);
+        fingers.delete(event.pointerId);
+      };
   return pad;
 }

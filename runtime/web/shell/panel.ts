@@ -38,7 +38,10 @@ export function createPanel(sim: Sim, pictures: Pictures, devices: Devices, word
         prose.replaceChildren(...(title ? [el("h2", "", title)] : []), ...paragraphs);
         prose.scrollTop = grew ? prose.scrollHeight : 0;
       }
-      choices.classList.toggle("short", buttons.length > 3 && buttons.every((b) => String(b.label).length <= SHORT_LABEL));
+      choices.classList.toggle(
+        "short",
+        buttons.length > 3 && buttons.every((b) => String(b.label).length <= SHORT_LABEL),
+      );
       // Buttons are reused, because one that is replaced between press and release is never clicked.
       while (choices.childElementCount > buttons.length) choices.lastElementChild?.remove();
       for (const [index, { id, label, icon, disabled }] of buttons.entries()) {

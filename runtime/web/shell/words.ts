@@ -46,4 +46,5 @@ export type Words = typeof EN;
 export const wordsFor = (language: string): Words => (language.startsWith("zh") ? ZH : EN);
 
 const ARROWS: Record<string, string> = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
-export const keyName = (code: string): string => ARROWS[code] ?? code.replace(/^(Key|Digit)|(?<=^Shift|^Control).+/g, "");
+export const keyName = (code: string): string =>
+  ARROWS[code] ?? code.replace(/^(Key|Digit)|(?<=^Shift|^Control).+/g, "");

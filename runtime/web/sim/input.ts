@@ -24,7 +24,8 @@ export function receive(sim: Sim, input: Input): void {
   const hold = listed(input.hold);
   const press = listed(input.press);
   const before = world.held;
-  world.held = hold.length || press.length ? sim.keyControls.filter((id) => hold.includes(id) || press.includes(id)) : [];
+  world.held =
+    hold.length || press.length ? sim.keyControls.filter((id) => hold.includes(id) || press.includes(id)) : [];
   world.pressed = world.held.filter((id) => press.includes(id) || !before.includes(id));
 
   const { tap, drag, pointer, button, text, type } = input;

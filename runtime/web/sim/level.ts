@@ -86,5 +86,6 @@ export function follow(sim: Sim, share: number): void {
   const { width, height } = def.screen;
   const { camera } = world;
   if (bounds.width > width) camera.x += (rt.clamp(player.x, width / 2, bounds.width - width / 2) - camera.x) * share;
-  if (bounds.height > height) camera.y += (rt.clamp(player.y, height / 2, bounds.height - height / 2) - camera.y) * share;
+  if (bounds.height > height)
+    camera.y += (rt.clamp(player.y, height / 2, bounds.height - height / 2) - camera.y) * share;
 }

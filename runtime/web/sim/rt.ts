@@ -11,7 +11,8 @@ export function createRt(sim: Sim): Rt {
   const { def } = sim;
   const values = Object.fromEntries(Object.entries(sim.game.config).map(([key, { value }]) => [key, value]));
   const changing = (call: string) => {
-    if (sim.looking) throw new Error(`${call} changes the game, and ${sim.looking}() may only look. Move it to update().`);
+    if (sim.looking)
+      throw new Error(`${call} changes the game, and ${sim.looking}() may only look. Move it to update().`);
   };
   const list = (type: string): Entity[] => {
     sim.typeOf(type);
@@ -67,7 +68,8 @@ export function createRt(sim: Sim): Rt {
 
     spawn(type, fields = {}) {
       changing("rt.spawn");
-      if (typeof fields !== "object") throw new Error('rt.spawn takes its fields in an object: rt.spawn("type", { x, y }).');
+      if (typeof fields !== "object")
+        throw new Error('rt.spawn takes its fields in an object: rt.spawn("type", { x, y }).');
       return sim.spawn(type, fields);
     },
     remove(e) {
@@ -108,7 +110,8 @@ export function createRt(sim: Sim): Rt {
     after(seconds, name, data) {
       changing("rt.after");
       finite("rt.after(seconds, name)", seconds);
-      if (typeof name !== "string") throw new Error("rt.after takes a name, not a function. Export onTimer(rt, name, data).");
+      if (typeof name !== "string")
+        throw new Error("rt.after takes a name, not a function. Export onTimer(rt, name, data).");
       sim.world.timers.push({ at: sim.world.tick + Math.max(1, Math.round(seconds * TICKS_PER_SECOND)), name, data });
     },
 
@@ -148,7 +151,9 @@ export function createRt(sim: Sim): Rt {
     win(message, seat = 1) {
       const rule = def.rules.win;
       if (Array.isArray(rule) && !holds(sim, rule)) {
-        throw new Error(`rt.win() was called, but rules.win, ${JSON.stringify(rule)}, decides the win and is not true.`);
+        throw new Error(
+          `rt.win() was called, but rules.win, ${JSON.stringify(rule)}, decides the win and is not true.`,
+        );
       }
       if (finish("rt.win", "won", message)) sim.world.winner = seat;
     },

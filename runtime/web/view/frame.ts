@@ -88,7 +88,8 @@ function graphics(sim: Sim, shapes: Shape[]): Graphics {
 function entityShapes(sim: Sim, e: Entity, { x, y }: Point, shapes: Shape[]): void {
   const { shape } = sim.typeOf(e.type).render;
   const { w, h, alpha, angle, flip } = e;
-  if (e.asset) shapes.push({ kind: "sprite", asset: checkedAsset(sim, e.asset), x, y, w, h, style: { alpha, angle, flip } });
+  if (e.asset)
+    shapes.push({ kind: "sprite", asset: checkedAsset(sim, e.asset), x, y, w, h, style: { alpha, angle, flip } });
   else if (shape !== "none") {
     const style = { alpha, angle, radius: Math.min(w, h) / 6 };
     shapes.push({ kind: shape === "box" ? "rect" : "oval", x, y, w, h, fill: e.color, shaded: true, style });

@@ -9,7 +9,12 @@ export interface Bitmap {
   stretches: boolean;
 }
 
-function bitmap(width: number, height: number, paint: (c: CanvasRenderingContext2D) => void, stretches = false): Bitmap {
+function bitmap(
+  width: number,
+  height: number,
+  paint: (c: CanvasRenderingContext2D) => void,
+  stretches = false,
+): Bitmap {
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   paint(canvas.getContext("2d") as CanvasRenderingContext2D);
   return { canvas, stretches };

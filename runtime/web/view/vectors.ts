@@ -28,7 +28,11 @@ function wrapped(c: Context, paragraph: string, width: number): string[] {
 }
 
 function isLight(color: string): boolean {
-  const [r = 255, g = 255, b = 255] = color.match(/^#(..)(..)(..)$/)?.slice(1).map((hex) => Number.parseInt(hex, 16)) ?? [];
+  const [r = 255, g = 255, b = 255] =
+    color
+      .match(/^#(..)(..)(..)$/)
+      ?.slice(1)
+      .map((hex) => Number.parseInt(hex, 16)) ?? [];
   return 0.3 * r + 0.59 * g + 0.11 * b > 150;
 }
 

@@ -20,7 +20,15 @@ const SEMITONES = "C D EF G A B";
 const RATE = 44100;
 const sounds = new Map<string, { sound: LJS.Sound; lastPlayed: number }>();
 
-const note = (hertz: number, seconds: number, volume: number) => [volume, 0, hertz, 0.01, seconds * 0.5, seconds * 0.5, 1];
+const note = (hertz: number, seconds: number, volume: number) => [
+  volume,
+  0,
+  hertz,
+  0.01,
+  seconds * 0.5,
+  seconds * 0.5,
+  1,
+];
 
 export function play(effect: Effect): void {
   if (effect.kind === "tone") LJS.zzfx(...note(effect.hertz, Math.min(3, effect.seconds), 0.7));
@@ -40,7 +48,8 @@ function addVoice(samples: Float32Array, notation: string, step: number, volume:
     if (!letter) continue;
     let length = 1;
     while (tokens[(i % tokens.length) + length] === "-") length++;
-    const pitch = SEMITONES.indexOf(letter) + Number(accidental === "#") - Number(accidental === "b") + 12 * Number(octave);
+    const pitch =
+      SEMITONES.indexOf(letter) + Number(accidental === "#") - Number(accidental === "b") + 12 * Number(octave);
     const start = Math.round(i * step * RATE);
     const wave: number[] = LJS.zzfxG(...note(440 * 2 ** ((pitch - 57) / 12), length * step, volume));
     for (const [at, sample] of wave.entries()) (samples[(start + at) % samples.length] as number) += sample;

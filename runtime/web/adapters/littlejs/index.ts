@@ -17,7 +17,8 @@ export const open: OpenAdapter = async (stage, game, pictures) => {
   function paintSprite(c: CanvasRenderingContext2D, { asset, x, y, w, h, style }: Shape & { kind: "sprite" }): void {
     const bitmap = pictures.get(asset);
     const { canvas, stretches } = bitmap;
-    const tile = tiles.get(bitmap) ?? LJS.tile(0, LJS.vec2(canvas.width, canvas.height), new LJS.TextureInfo(canvas, false), 0, 0);
+    const tile =
+      tiles.get(bitmap) ?? LJS.tile(0, LJS.vec2(canvas.width, canvas.height), new LJS.TextureInfo(canvas, false), 0, 0);
     tiles.set(bitmap, tile);
     // A long, thin entity is a row of its emoji.
     const copies = stretches ? 1 : Math.min(64, Math.floor(Math.max(w, h) / Math.min(w, h) + 0.2)) || 1;

@@ -39,7 +39,10 @@ export function autoplay(rt) {
   const player = rt.one("player");
   const soon = (thing) => (player.y - thing.y) / thing.vy;
   const reachable = (item) => soon(item) > Math.abs(item.x - player.x) / rt.config.playerSpeed - 0.1;
-  const target = rt.all("item").filter(reachable).sort((a, b) => soon(a) - soon(b))[0];
+  const target = rt
+    .all("item")
+    .filter(reachable)
+    .sort((a, b) => soon(a) - soon(b))[0];
   const threats = rt.all("hazard").filter((hazard) => soon(hazard) < 0.7);
   const cost = (way) => {
     const x = rt.clamp(player.x + way * 50, player.w / 2, rt.width - player.w / 2);

@@ -30,7 +30,10 @@ function goodSwaps(rt) {
   const board = rt.state.board.map((row) => [...row]);
   const swaps = [];
   for (const a of CELLS) {
-    for (const b of [{ col: a.col + 1, row: a.row }, { col: a.col, row: a.row + 1 }]) {
+    for (const b of [
+      { col: a.col + 1, row: a.row },
+      { col: a.col, row: a.row + 1 },
+    ]) {
       if (!pieceAt(rt, b)) continue;
       exchange(board, a, b);
       const length = Math.max(longest(board, a), longest(board, b));
@@ -128,12 +131,12 @@ export function draw(rt, g) {
   const filled = Math.min(1, rt.state.points / rt.level.target) * 560;
   g.rect(300, 24, 568, 20, "#00000044", { radius: 10 });
   g.rect(20 + filled / 2, 24, filled, 12, "#ffd166", { radius: 6 });
-  g.rect(300, 330, SIZE * CELL + 12, SIZE * CELL + 12, "#1b1240bb", { radius: 18 });
+  g.rect(300, 330, SIZE * CELL + 12, SIZE * CELL + 12, "#fff6e0", { radius: 18 });
   for (const cell of CELLS) {
     const { x, y } = centre(cell);
     const picked = rt.state.picked?.col === cell.col && rt.state.picked?.row === cell.row;
-    g.rect(x, y, CELL - 4, CELL - 4, (cell.col + cell.row) % 2 ? "#ffffff10" : "#ffffff20", { radius: 12 });
-    if (picked) g.rect(x, y, CELL - 4, CELL - 4, "#ffd16644", { radius: 12, stroke: "#ffd166" });
+    g.rect(x, y, CELL - 4, CELL - 4, (cell.col + cell.row) % 2 ? "#f3e2bd" : "#f9ecd0", { radius: 12 });
+    if (picked) g.rect(x, y, CELL - 4, CELL - 4, "#ffd166", { radius: 12, stroke: "#e08e0b" });
   }
 }
 

@@ -1,0 +1,121 @@
+"""Starting and stopping a private Ray that stays on loopback and calls nobody.
+
+Ray's defaults do neither, and some of the switches are private. So Ray is pinned, every such switch is in this
+file, and tests/test_processes.py watches the result under strace.
+"""
+
+import logging
+import os
+import secrets
+import shutil
+import signal
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, chdir, contextmanager, suppress
+from pathlib import Path
+from unittest.mock import patch
+
+import psutil
+
+_ENVIRONMENT = {
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on every system, this is the switch for "loopback only"
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # that hook uploads the working directory, .env included
+    "RAY_enable_metrics_collection": "0",
+    "RAY_enable_worker_prestart": "0",
+    "RAY_task_events_report_interval_ms": "0",
+    "RAY_enable_pipe_based_agent_to_parent_health_check": "1",  # or Ray's agents outlive a killed owner
+    "OPENBLAS_NUM_THREADS": "1",  # Ray loads numpy into every worker, and its idle threads spin
+    "RAY_AUTH_MODE": "token",  # other users of this machine can reach loopback too
+}
+_TOKEN = secrets.token_hex(32)
+_OBJECT_STORE_BYTES = 256 * 2**20
+
+
+@contextmanager
+def _private_ray(neutral: str) -> Iterator[None]:
+    """Everything here is undone once Ray's processes have started, and they keep what they inherited."""
+    with ExitStack() as stack:
+        stack.enter_context(patch.dict(os.environ, {"RAY_AUTH_TOKEN": _TOKEN, **_ENVIRONMENT}))
+        for name in ("PLAYPROOF_API_KEY", "OPENAI_API_KEY"):  # a key travels with its run, and no browser inherits it
+            os.environ.pop(name, None)
+        import ray
+        from ray._private import node, ray_constants, utils
+
+        # A notebook may have imported Ray before the variables were set.
+        ray_constants.ENABLE_RAY_CLUSTER = False
+        ray_constants.RAY_ENABLE_UV_RUN_RUNTIME_ENV = False
+        ray._raylet.Config.initialize("")  # type: ignore[attr-defined]
+        # The API server probes cloud metadata addresses even with no dashboard. The two monitors only cost time.
+        for starter in ("start_api_server", "start_monitor", "start_log_monitor"):
+            stack.enter_context(patch.object(node.Node, starter))
+        # Believing this, Ray starts its minimal agent, which opens no ports and loads no dashboard.
+        stack.enter_context(patch.object(utils, "get_dashboard_dependency_error", return_value=ImportError()))
+        # Workers import from the driver's folders, where a user's own random.py or serve.py would shadow a module.
+        own = {"", str(Path.cwd()), os.path.dirname(os.path.realpath(sys.argv[0]))}  # noqa: PTH120
+        stack.enter_context(patch.object(sys, "path", [path for path in sys.path if path not in own]))
+        stack.enter_context(chdir(neutral))
+        if threading.current_thread() is threading.main_thread():  # Ray takes SIGTERM for itself
+            stack.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM) or signal.SIG_DFL)
+        yield
+
+
+class EmbeddedRay:
+    """Shared by every Studio in a process. A Ray that the user started is used as it is, and left running."""
+
+    def __init__(self) -> None:
+        self._users = 0
+        self._folder: str | None = None
+        self._started: set[psutil.Process] = set()
+
+    def acquire(self) -> None:
+        self._users += 1
+        if self._users > 1 or ("ray" in sys.modules and sys.modules["ray"].is_initialized()):
+            return
+        # Ray's socket paths must be short, and macOS's own temporary folder is not.
+        self._folder = tempfile.mkdtemp(prefix="playproof-", dir="/tmp" if os.name == "posix" else None)
+        before = set(psutil.Process().children())
+        try:
+            with _private_ray(self._folder):
+                import ray
+
+                ray.init(
+                    address="local",
+                    include_dashboard=False,
+                    num_gpus=0,
+                    resources={"TPU": 0},  # looking for a TPU asks a metadata address
+                    object_store_memory=_OBJECT_STORE_BYTES,
+                    log_to_driver=False,
+                    logging_level=logging.ERROR,
+                    _temp_dir=self._folder,
+                )
+        except BaseException:
+            self._started = set(psutil.Process().children()) - before
+            self.release()
+            raise
+        self._started = set(psutil.Process().children()) - before
+
+    def release(self) -> None:
+        self._users -= 1
+        if self._users or not self._folder:
+            return
+        # Browsers sit in their own process groups, so they are listed before their parents go.
+        family = set(self._started)
+        for process in self._started:
+            with suppress(psutil.Error):
+                family.update(process.children(recursive=True))
+        try:
+            if "ray" in sys.modules and hasattr(sys.modules["ray"], "shutdown"):
+                sys.modules["ray"].shutdown()
+        finally:
+            for process in family:
+                with suppress(psutil.Error):
+                    process.kill()
+            psutil.wait_procs(self._started, timeout=5)
+            shutil.rmtree(self._folder, ignore_errors=True)
+            self._folder = None
+
+
+EMBEDDED = EmbeddedRay()

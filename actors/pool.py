@@ -1,0 +1,48 @@
+"""A pool of like actors. A call goes to the least busy one, and is sent again if that actor dies."""
+
+import asyncio
+from typing import Any
+
+import ray
+from ray.actor import ActorHandle
+from ray.exceptions import RayActorError, RayTaskError
+
+from playproof.contracts.errors import Blocked
+
+_TRIES = 4
+
+
+class Pool:
+    def __init__(self, actors: list[ActorHandle[Any]]) -> None:
+        self.actors = actors
+        self._busy = [0] * len(actors)
+
+    async def call(self, method: str, *arguments: object) -> Any:
+        for attempt in range(_TRIES):
+            index = self._busy.index(min(self._busy))
+            reference = getattr(self.actors[index], method).remote(*arguments)
+            self._busy[index] += 1
+            try:
+                return await reference
+            except RayTaskError as error:
+                raise error.cause from None
+            except RayActorError:  # Ray is restarting it
+                await asyncio.sleep(2**attempt)
+            except asyncio.CancelledError:
+                ray.cancel(reference)
+                raise
+            finally:
+                self._busy[index] -= 1
+        raise Blocked("actor_died", f"A worker died {_TRIES} times in a row during {method}: check free memory.")
+
+
+class Remote:
+    """Stands in for the object that a pool's actors hold: each of its methods becomes a call."""
+
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+
+    def __getattr__(self, method: str) -> Any:
+        if method.startswith("_"):
+            raise AttributeError(method)
+        return lambda *arguments: self._pool.call(method, *arguments)

@@ -1,0 +1,47 @@
+"""What runs inside the pools' actors. Each imports what it needs as it starts, so that all start at once."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from playproof.contracts.build import BuildRequest, BuildResult
+    from playproof.contracts.source import Source
+    from playproof.contracts.verdict import Proof
+    from playproof.studio.models.line import Line
+    from playproof.studio.roles.role import Answer, Role, Task
+
+
+class RoleWorker:
+    def __init__(self, pool: str) -> None:
+        import_module(f"playproof.studio.roles.{pool}")
+
+    async def perform(self, role: Role[Any], task: Task, line: Line) -> Answer[Any]:
+        return await role.run(task, line)
+
+
+class BuildWorker:
+    def __init__(self) -> None:
+        from playproof.studio.roles.build import Builder
+
+        self._builder = Builder()
+
+    async def build(self, request: BuildRequest) -> BuildResult:
+        return self._builder.run(request)
+
+
+class GateWorker:
+    def __init__(self, browser: str | None) -> None:
+        from playproof.runtime.inspector import Inspector
+
+        self._inspector = Inspector(browser)
+
+    async def warm(self) -> str:
+        return await self._inspector.warm()
+
+    async def check(self, source: Source, build: BuildResult) -> Proof:
+        return await self._inspector.check(source, build)
+
+    async def close(self) -> None:
+        await self._inspector.close()

@@ -1,0 +1,173 @@
+"""The command line. Each command imports what it needs, so that --help is quick."""
+
+import signal
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from playproof.contracts.errors import BadInput, Blocked, PlayproofError
+
+if TYPE_CHECKING:
+    from playproof.client import Listener, Studio
+    from playproof.contracts.run import RunResult
+
+app = typer.Typer(
+    help="One sentence in; a browser game, its source project and a recorded win out.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+Project = Annotated[Path, typer.Argument(metavar="DIR", help="A game's source project.")]
+BaseUrl = Annotated[str | None, typer.Option(help="An OpenAI-compatible endpoint. Its key is PLAYPROOF_API_KEY.")]
+_EXIT_CODES = {"succeeded": 0, "refused": BadInput.exit_code, "blocked": Blocked.exit_code}
+
+
+def _run(work: "Callable[[Studio, Listener], RunResult]", as_json: bool, **settings: Any) -> None:
+    from playproof import terminal
+    from playproof.client import Studio
+
+    with Studio(**settings) as studio:
+        with terminal.progress() as listener:
+            result = work(studio, listener)
+        if as_json:
+            terminal.print_json(result.model_dump(mode="json"))
+        if not as_json or result.status != "succeeded":
+            terminal.show_result(result)
+    raise typer.Exit(_EXIT_CODES.get(result.status, 1))
+
+
+@app.command()
+def make(
+    brief: Annotated[str, typer.Argument(help="The game, in a sentence or a few pages.")],
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new or empty folder for the project.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Lays out the levels. Random unless given.")] = None,
+    model: Annotated[str | None, typer.Option(help="A model's name, folder:DIR or composer.")] = None,
+    strong_model: Annotated[str | None, typer.Option(help="Takes over after five failed attempts.")] = None,
+    base_url: BaseUrl = None,
+    max_cost: Annotated[float | None, typer.Option(metavar="USD", help="The run's budget. Default: 1.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Make a game from a brief, and prove that it can be played."""
+    settings = {"model": model, "strong_model": strong_model, "base_url": base_url, "max_cost": max_cost}
+    _run(lambda studio, listener: studio.make(brief, out=out, seed=seed, on_event=listener), as_json, **settings)
+
+
+@app.command()
+def resume(run_id: str, base_url: BaseUrl = None, as_json: Json = False) -> None:
+    """Go on with a run that was blocked, cancelled or killed."""
+    _run(lambda studio, listener: studio.resume(run_id, on_event=listener, base_url=base_url), as_json)
+
+
+@app.command()
+def build(folder: Project, as_json: Json = False) -> None:
+    """Build a source project into DIR/dist/index.html."""
+    from playproof import terminal
+    from playproof.runtime.project import INDEX_HTML, build_project
+
+    summary = build_project(folder).summary
+    for warning in summary.log:
+        terminal.err.print(terminal.plain(warning), style="yellow")
+    if as_json:
+        terminal.print_json(summary.model_dump())
+    else:
+        terminal.out.print(f"Built {folder / INDEX_HTML}: {summary.gzip_size / 1000:.0f} KB gzipped.")
+
+
+@app.command()
+def check(folder: Project, as_json: Json = False) -> None:
+    """Build a source project and run the nine gates on it."""
+    from playproof import terminal
+    from playproof.runtime.inspector import check_once
+    from playproof.runtime.project import check_project
+    from playproof.studio.settings import Settings
+
+    browser = Settings.load().browser
+    with terminal.err.status("Playing through the nine gates"):
+        verdict = check_project(folder, lambda source: check_once(source, browser))
+    if as_json:
+        terminal.print_json(verdict.model_dump(mode="json"))
+    else:
+        terminal.show_verdict(verdict)
+    raise typer.Exit(0 if verdict.passed else 1)
+
+
+@app.command()
+def play(game: Annotated[str, typer.Argument(metavar="DIR|GAME", help="A source project, or a game's id.")]) -> None:
+    """Open a game in your browser."""
+    import webbrowser
+
+    from playproof.runtime.project import INDEX_HTML, build_project
+    from playproof.studio.settings import Settings
+    from playproof.studio.store import Store
+
+    if Path(game).is_dir():
+        build_project(Path(game))
+        page = Path(game, INDEX_HTML)
+    else:
+        home = Settings.load().home
+        html = Store(home).current(game).build.html
+        page = home / "play" / f"{game}.html"
+        page.parent.mkdir(exist_ok=True)
+        page.write_bytes(html.encode())
+    address = page.absolute().as_uri()
+    print(address, flush=True)
+    if not webbrowser.open(address):
+        print("No browser could be opened here, so open that address yourself.", file=sys.stderr)
+
+
+@app.command()
+def sql(query: str, as_json: Json = False) -> None:
+    """Query the ledger of runs, spans, model calls and gate results."""
+    from playproof import terminal
+    from playproof.client import Studio
+
+    table = Studio().sql(query)
+    if as_json:
+        terminal.print_json(table.to_pylist())
+    else:
+        terminal.show_rows(table.column_names, table.to_pylist())
+
+
+@app.command()
+def setup() -> None:
+    """Install the game engine and Chromium, if they are missing."""
+    from playproof.doctor import set_up
+    from playproof.studio.settings import Settings
+
+    print(f"Ready: {set_up(Settings.load())}.", file=sys.stderr)
+
+
+@app.command()
+def doctor(as_json: Json = False) -> None:
+    """Check everything that Playproof needs, and name what is missing."""
+    from playproof import terminal
+    from playproof.doctor import examine
+    from playproof.studio.settings import Settings
+
+    checks = examine(Settings.load())
+    if as_json:
+        terminal.print_json([vars(each) for each in checks])
+    for each in [] if as_json else checks:
+        terminal.out.print(f"{'✓' if each.ok else '✗'} {each.name:<8}{each.detail}", style=None if each.ok else "red")
+    raise typer.Exit(0 if all(each.ok for each in checks) else Blocked.exit_code)
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # being told to stop cleans up as Ctrl-C does
+    try:
+        app()
+    except (PlayproofError, OSError) as raised:
+        from playproof import terminal
+
+        error = raised if isinstance(raised, PlayproofError) else BadInput("file_error", f"{raised}.")
+        terminal.err.print(terminal.plain(error), style="red")
+        if "--json" in sys.argv:
+            status = next((name for name, code in _EXIT_CODES.items() if code == error.exit_code), "failed")
+            terminal.print_json({"status": status, "errorCode": error.code, "reason": error.message})
+        sys.exit(error.exit_code)

@@ -1,0 +1,85 @@
+"""Checking, and installing, what Playproof needs beside Python."""
+
+import asyncio
+import shutil
+import subprocess
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from playproof.contracts.errors import Blocked, PlayproofError
+from playproof.contracts.run import COMPOSER
+from playproof.runtime import browser, toolchain
+from playproof.runtime.inspector import Inspector
+from playproof.studio.models.model import FOLDER
+from playproof.studio.settings import Settings
+from playproof.studio.store import Store
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    ok: bool
+    detail: str
+
+
+def _node(settings: Settings) -> str:
+    if not (node := shutil.which("node")) or not shutil.which("npm"):
+        raise Blocked("no_node", "Node.js and npm were not found: install Node.js 20 or later.")
+    return subprocess.run([node, "--version"], capture_output=True, text=True, check=False).stdout.strip()
+
+
+def _engine(settings: Settings) -> str:
+    if not toolchain.location().exists():
+        raise Blocked("no_engine", "The game engine is not installed: run `playproof setup`.")
+    return f"esbuild {toolchain.esbuild('--version').stdout.strip()} in {toolchain.location()}"
+
+
+def _browser(settings: Settings) -> str:
+    async def version() -> str:
+        async with Inspector(settings.browser) as inspector:
+            return await inspector.warm()
+
+    return f"Chromium {asyncio.run(version())}, sandbox {'off, as it must be for root' if browser.is_root() else 'on'}"
+
+
+def _home(settings: Settings) -> str:
+    Store(settings.home).close()
+    return str(settings.home)
+
+
+def _model(settings: Settings) -> str:
+    if settings.model == COMPOSER:
+        return "none is set, so the composer is used; set PLAYPROOF_MODEL for any game"
+    if settings.model.startswith(FOLDER):
+        return settings.model
+    return f"{settings.model} at {settings.base_url}, {'with a' if settings.api_key else 'with no'} key"
+
+
+_CHECKS: dict[str, Callable[[Settings], str]] = {
+    "node": _node,
+    "engine": _engine,
+    "browser": _browser,
+    "home": _home,
+    "model": _model,
+}
+
+
+def examine(settings: Settings) -> list[Check]:
+    checks = []
+    for name, check in _CHECKS.items():
+        try:
+            checks.append(Check(name, True, check(settings)))
+        except PlayproofError as error:
+            checks.append(Check(name, False, error.message))
+    return checks
+
+
+def set_up(settings: Settings) -> str:
+    toolchain.packages()
+    try:
+        return _browser(settings)
+    except Blocked as blocked:
+        if settings.browser or blocked.code == "no_sandbox":
+            raise
+    browser.install()
+    return _browser(settings)

@@ -1,0 +1,103 @@
+"""What the command line shows. Text from users and models is printed as text, never as markup or escape codes."""
+
+import json
+import re
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from playproof.contracts.run import RunResult
+from playproof.contracts.trace import Event
+from playproof.contracts.verdict import Verdict
+
+if TYPE_CHECKING:
+    from playproof.client import Listener
+
+out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+
+_DOING = {
+    "classify": "Reading the brief",
+    "design": "Designing",
+    "fill": "Writing logic, levels and art",
+    "validate": "Validating",
+    "build": "Building",
+    "play": "Playing through the nine gates",
+    "repair": "Repairing",
+    "redesign": "Correcting the claims",
+    "drop_seeds": "Dropping unproven seeds",
+}
+
+
+def plain(value: object) -> str:
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", str(value))
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2, default=str))
+
+
+@contextmanager
+def progress() -> Iterator["Listener"]:
+    with err.status("Starting") as status:
+
+        def show(event: Event) -> None:
+            doing = _DOING.get(event.node)
+            if event.kind in ("note", "warning"):
+                err.print(plain(event.message), style="yellow" if event.kind == "warning" else "dim")
+            elif doing and event.kind == "started":
+                status.update(doing)
+            elif doing:
+                mark = Text("✗ ", "red") if event.kind == "failure" else Text("✓ ", "green")
+                why = f": {plain(event.message)[:300]}" if event.message else ""
+                err.print(Text.assemble(mark, doing, (f" {event.seconds:.1f} s", "dim"), why))
+
+        yield show
+
+
+def show_verdict(verdict: Verdict) -> None:
+    for name, gate in verdict.gates.items():
+        word, style = ("not run", "dim") if gate.skipped else ("pass", "green") if gate.passed else ("FAIL", "red")
+        out.print(Text.assemble(f"{name:<11}", (word, style)))
+        for finding in gate.findings:
+            out.print(f"  {finding.severity}: {plain(finding)}")
+    if verdict.passed:
+        out.print(f"Passed in {verdict.seconds:.1f} s, with a proof of {verdict.played_seconds:.0f} s of play.")
+    else:
+        out.print("Failed.", style="red")
+
+
+def show_result(result: RunResult) -> None:
+    if result.status != "succeeded":
+        err.print(f"{result.status}: {plain(result.reason)}", style="red")
+        if result.giveup_dump_path:
+            err.print(f"Every prompt, reply, source and verdict is in {result.giveup_dump_path}")
+        elif result.status != "refused":
+            err.print(f"To go on from here: playproof resume {result.run_id}", style="dim")
+        return
+    assert result.verdict
+    cost = "" if not result.cost else f" for ${result.cost:.4f}"
+    made = f"({result.archetype}), made by {plain(result.model)} in {result.seconds:.1f} s{cost}"
+    out.print(Text.assemble(("succeeded", "bold green"), f": {plain(result.title)} {made}"))
+    out.print(f"All nine gates passed, with a proof of {result.verdict.played_seconds:.0f} s of play.")
+    for demand in result.unmet:
+        out.print(f"Not done: {plain(demand)}", style="yellow")
+    if result.path:
+        out.print(f"Play it: open {shlex.quote(str(Path(result.path, 'dist', 'index.html')))}")
+    else:
+        out.print(f"Play it: playproof play {result.game_id}")
+
+
+def show_rows(columns: list[str], rows: list[dict[str, object]]) -> None:
+    table = Table(box=None)
+    for name in columns:
+        table.add_column(Text(plain(name)), overflow="fold")
+    for row in rows:
+        table.add_row(*(Text("NULL" if row[name] is None else plain(row[name])) for name in columns))
+    out.print(table, soft_wrap=False)

@@ -1,0 +1,101 @@
+"""What a finished run comes to: its result, and its rows in the ledger."""
+
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+
+from playproof.contracts.run import RunResult, RunState
+from playproof.contracts.trace import Call, Span, Usage
+from playproof.studio.ledger import Rows
+
+
+def result_of(state: RunState, calls: list[Call], dump: Path | None) -> RunResult:
+    usages = [call.reply.usage for call in calls if call.reply]
+    costs = [usage.cost for usage in usages if usage.cost is not None]
+    hits = [usage.cached_tokens for usage in usages if usage.cached_tokens is not None]
+    design = state.draft.design
+    profile = design.profile if design else state.profile
+    return RunResult(
+        run_id=state.run_id,
+        game_id=state.game_id if state.status == "succeeded" else None,
+        version=None,
+        status=state.status,
+        reason=state.reason,
+        error_code=state.error_code,
+        title=design.game_definition.title if design else None,
+        archetype=profile.archetype if profile else None,
+        unmet=state.unmet,
+        warnings=state.warnings,
+        model=state.model,
+        model_tier=state.tier,
+        fail_count=len(state.attempts),
+        escalation_events=state.escalations,
+        giveup_dump_path=str(dump) if dump else None,
+        cache_hit=sum(hits) if hits else None,
+        cost=sum(costs) if len(costs) == len(usages) else None,
+        seconds=round(state.seconds, 2),
+        verdict=state.verdict,
+    )
+
+
+def signature(message: str) -> str:
+    """A finding without what is particular to one game, so that like failures group."""
+    return re.sub(r'"[^"]*"|\{.*\}|\[.*\]|-?\d+(\.\d+)?', "_", message)[:120]
+
+
+def _utc(moment: datetime) -> datetime:
+    return moment.astimezone(UTC).replace(tzinfo=None)
+
+
+def rows_of(state: RunState, result: RunResult, spans: list[Span], calls: list[Call]) -> Rows:
+    run = state.run_id
+    verdicts = [attempt.verdict for attempt in state.attempts] + (
+        [state.verdict] if state.status == "succeeded" else []
+    )
+    return {
+        "runs": [
+            {
+                "id": run,
+                **result.model_dump(
+                    by_alias=False,
+                    include={"game_id", "status", "error_code", "archetype", "fail_count", "cost", "seconds"},
+                ),
+                **state.request.model_dump(by_alias=False, include={"brief", "seed", "model"}),
+                "finished_at": _utc(datetime.now(UTC)),
+                "tier": state.tier,
+                "escalations": len(state.escalations),
+                "unmet": len(result.unmet),
+                "prompt_version": calls[-1].prompt_version if calls else None,
+                "cached_tokens": result.cache_hit,
+                "dump_path": result.giveup_dump_path,
+            }
+        ],
+        "spans": [
+            {"id": f"{run}/{span.seq}", **span.model_dump(by_alias=False), "started_at": _utc(span.started_at)}
+            for span in spans
+        ],
+        "llm_calls": [
+            {
+                "id": f"{run}/{index}",
+                **call.model_dump(by_alias=False, exclude={"key", "messages", "reply"}),
+                **(call.reply.usage if call.reply else Usage()).model_dump(by_alias=False),
+                "started_at": _utc(call.started_at),
+            }
+            for index, call in enumerate(calls)
+        ],
+        "gate_results": [
+            {
+                "id": f"{run}/{attempt}/{name}",
+                "run_id": run,
+                "attempt": attempt,
+                "gate": name,
+                **gate.model_dump(by_alias=False, exclude={"findings"}),
+                "message": (
+                    message := next((each.message for each in gate.findings if each.severity == "error"), None)
+                ),
+                "signature": message and signature(message),
+            }
+            for attempt, verdict in enumerate(verdicts, 1)
+            for name, gate in (verdict.gates if verdict else {}).items()
+        ],
+    }

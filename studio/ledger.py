@@ -1,0 +1,74 @@
+"""The ledger, in DuckDB. Only one process can open it, so writers spool Parquet parts and readers fold them in."""
+
+import time
+import uuid
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from filelock import FileLock, Timeout
+
+from playproof.contracts.errors import BadInput
+
+Rows = dict[str, list[dict[str, Any]]]
+TABLES = ("runs", "spans", "llm_calls", "gate_results")
+_FOLD_AT_PARTS = 500
+
+
+class Ledger:
+    def __init__(self, home: Path) -> None:
+        self._spool = home / "ledger-spool"
+        self._file = home / "ledger.duckdb"
+        self._lock = FileLock(home / "ledger.lock")
+
+    def spool(self, rows: Rows) -> None:
+        """Never waits for a reader."""
+        for table, part in rows.items():
+            if part:
+                folder = self._spool / table
+                folder.mkdir(parents=True, exist_ok=True)
+                path = folder / f"{time.time_ns()}-{uuid.uuid4().hex[:8]}.tmp"
+                pq.write_table(pa.Table.from_pylist(part), path)
+                path.rename(path.with_suffix(".parquet"))
+
+    def tidy(self) -> None:
+        """Folds a large spool in, unless someone holds the ledger."""
+        if sum(1 for _ in self._spool.glob("runs/*.parquet")) >= _FOLD_AT_PARTS:
+            with suppress(Timeout), self._lock.acquire(blocking=False):
+                self._fold()
+
+    def sql(self, query: str) -> pa.Table:
+        import duckdb
+
+        with self._lock:
+            self._fold()
+            try:
+                with duckdb.connect(self._file, read_only=True, config={"autoinstall_known_extensions": False}) as db:
+                    if not db.extract_statements(query):
+                        raise BadInput("bad_query", "The query is empty.")
+                    return db.execute(query).to_arrow_table()
+            except duckdb.Error as error:
+                raise BadInput("bad_query", " ".join(str(error).split("\n\n")[0].split())) from None
+
+    def _fold(self) -> None:
+        import duckdb  # writers that only spool never pay for this import
+
+        parts = {table: sorted(self._spool.glob(f"{table}/*.parquet")) for table in TABLES}
+        if self._file.exists() and not any(parts.values()):
+            return
+        with duckdb.connect(self._file) as db:
+            db.begin()
+            db.execute((Path(__file__).parent / "ledger.sql").read_text(encoding="utf-8"))
+            for table, paths in parts.items():
+                if paths:
+                    tables = [pq.ParquetFile(path).read() for path in paths]
+                    rows = pa.concat_tables(tables, promote_options="permissive")
+                    db.register("part", rows.append_column("place", pa.array(range(len(rows)))))
+                    # A resumed run spools its rows again, and the latest wins.
+                    latest = "QUALIFY row_number() OVER (PARTITION BY id ORDER BY place DESC) = 1"
+                    db.execute(f"INSERT OR REPLACE INTO {table} BY NAME SELECT * EXCLUDE (place) FROM part {latest}")
+            db.commit()
+        for path in (path for paths in parts.values() for path in paths):
+            path.unlink()

@@ -1,0 +1,104 @@
+"""A scripted OpenAI-compatible server on loopback, and the replies that make the example game."""
+
+import json
+import threading
+import time
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from playproof.runtime.recipe import example
+from playproof.studio.assembly import parts
+from playproof.studio.prompts import fenced, prefix
+
+BRIEF = "a bee gathers nectar and blows spiders away, three lives"
+GAME_JS = "src/behaviors/game.js"
+CODE = example().source.files[GAME_JS]
+
+
+def code(old="", new=""):
+    assert old in CODE
+    return fenced({GAME_JS: CODE.replace(old, new) if old else CODE})
+
+
+def design(**changes):
+    return json.dumps(example().design().brief_json() | changes)
+
+
+def good_replies():
+    levels, assets = parts(example().source)
+    return {
+        "classify": example().source.game.profile.model_dump_json(),
+        "design": f"Here is the design:\n```json\n{design()}\n```",
+        "logic": code(),
+        "config": levels.model_dump_json(),
+        "asset": assets.model_dump_json(),
+    }
+
+
+@dataclass
+class Raw:
+    """An HTTP response, where a plain string would be a completion's content."""
+
+    status: int = 200
+    body: object = ""
+    headers: dict = field(default_factory=dict)
+    delay: float = 0
+
+
+def completion(content, finish="stop", **usage):
+    usage = {"prompt_tokens": 1000, "completion_tokens": 200, "prompt_tokens_details": {"cached_tokens": 600}} | usage
+    return {
+        "choices": [{"message": {"role": "assistant", "content": content}, "finish_reason": finish}],
+        "usage": usage,
+    }
+
+
+@dataclass
+class Request:
+    role: str
+    model: str
+    messages: list
+    key: str
+
+
+class Scripted:
+    """Give a role a list of replies. They are used in order, and the last is repeated."""
+
+    def __init__(self, **replies):
+        self.replies = {role: [reply] for role, reply in good_replies().items()} | replies
+        self.requests = []
+        roles = {prefix(role).content: role for role in self.replies}
+        scripted = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_POST(self):
+                body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+                role = roles[body["messages"][0]["content"]]
+                key = self.headers["authorization"].removeprefix("Bearer ")
+                scripted.requests.append(Request(role, body["model"], body["messages"], key))
+                queue = scripted.replies[role]
+                reply = queue.pop(0) if len(queue) > 1 else queue[0]
+                reply = reply if isinstance(reply, Raw) else Raw(body=completion(reply))
+                time.sleep(reply.delay)
+                data = (reply.body if isinstance(reply.body, str) else json.dumps(reply.body)).encode()
+                self.send_response(reply.status)
+                for name, value in {"content-length": len(data), **reply.headers}.items():
+                    self.send_header(name, value)
+                self.end_headers()
+                self.wfile.write(data)
+
+            def log_message(self, *_):
+                pass
+
+        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.server.handle_error = lambda *_: None  # a client that timed out has hung up
+        self.url = f"http://127.0.0.1:{self.server.server_port}/v1"
+        self.settings = {"model": "cheap", "base_url": self.url}
+        threading.Thread(target=self.server.serve_forever, args=(0.02,), daemon=True).start()
+
+    def asked(self, role):
+        return [request for request in self.requests if request.role == role]
+
+    def close(self):
+        self.server.shutdown()
+        self.server.server_close()
