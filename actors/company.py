@@ -12,7 +12,7 @@ from ray.exceptions import RayActorError, RayError, RayTaskError
 from playproof.actors.pool import Pool
 from playproof.actors.workers import BuildWorker, GateWorker, RoleWorker
 from playproof.contracts.build import BuildResult
-from playproof.contracts.errors import Blocked
+from playproof.contracts.errors import Blocked, PlayproofError
 from playproof.contracts.run import RunResult, RunState
 from playproof.contracts.source import Source
 from playproof.contracts.trace import Event
@@ -42,7 +42,7 @@ class Company:
 
         pool("gate", settings.gate_actors, GateWorker, settings.browser)
         for gate in self.pools["gate"].actors:
-            gate.warm.remote()
+            gate.prepare.remote()
         for role in ROLE_POOLS:
             pool(role, settings.role_actors, RoleWorker, role)
         pool("build", 1, BuildWorker)
@@ -80,7 +80,9 @@ class Company:
                 seen += len(events)
                 for event in events:
                     tell(event)
-        except BaseException:
+        except PlayproofError:
+            raise
+        except BaseException:  # Ctrl-C, or the listener's own error
             with suppress(RayError):
                 ray.get(self.coordinator.cancel.remote(run_id), timeout=_GOODBYE_SECONDS)
             raise

@@ -8,11 +8,11 @@ import logging
 import os
 import secrets
 import shutil
-import signal
 import sys
 import tempfile
 import threading
 from collections.abc import Iterator
+from concurrent.futures import Future, wait
 from contextlib import ExitStack, chdir, contextmanager, suppress
 from pathlib import Path
 from unittest.mock import patch
@@ -26,7 +26,6 @@ _ENVIRONMENT = {
     "RAY_enable_metrics_collection": "0",
     "RAY_enable_worker_prestart": "0",
     "RAY_task_events_report_interval_ms": "0",
-    "RAY_enable_pipe_based_agent_to_parent_health_check": "1",  # or Ray's agents outlive a killed owner
     "OPENBLAS_NUM_THREADS": "1",  # Ray loads numpy into every worker, and its idle threads spin
     "RAY_AUTH_MODE": "token",  # other users of this machine can reach loopback too
 }
@@ -57,8 +56,6 @@ def _private_ray(neutral: str) -> Iterator[None]:
         own = {"", str(Path.cwd()), os.path.dirname(os.path.realpath(sys.argv[0]))}  # noqa: PTH120
         stack.enter_context(patch.object(sys, "path", [path for path in sys.path if path not in own]))
         stack.enter_context(chdir(neutral))
-        if threading.current_thread() is threading.main_thread():  # Ray takes SIGTERM for itself
-            stack.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM) or signal.SIG_DFL)
         yield
 
 
@@ -67,55 +64,82 @@ class EmbeddedRay:
 
     def __init__(self) -> None:
         self._users = 0
+        self._lock = threading.RLock()
         self._folder: str | None = None
         self._started: set[psutil.Process] = set()
+        self._stopped = threading.Event()
 
     def acquire(self) -> None:
-        self._users += 1
-        if self._users > 1 or ("ray" in sys.modules and sys.modules["ray"].is_initialized()):
-            return
-        # Ray's socket paths must be short, and macOS's own temporary folder is not.
-        self._folder = tempfile.mkdtemp(prefix="playproof-", dir="/tmp" if os.name == "posix" else None)
+        with self._lock:
+            self._users += 1
+            if self._users > 1 or ("ray" in sys.modules and sys.modules["ray"].is_initialized()):
+                return
+            # Ray's socket paths must be short, and macOS's own temporary folder is not.
+            self._folder = tempfile.mkdtemp(prefix="playproof-", dir="/tmp" if os.name == "posix" else None)
+            self._stopped = threading.Event()
+            up: Future[None] = Future()
+            threading.Thread(target=self._own, args=(self._folder, up, self._stopped), daemon=True).start()
+            try:
+                up.result()
+            except BaseException:
+                wait([up])  # after Ctrl-C, let it finish starting, so that all of it is stopped
+                self.release()
+                raise
+
+    def _own(self, folder: str, up: Future[None], stopped: threading.Event) -> None:
+        """Linux kills Ray's processes when the thread that started them ends, so this one outlives any caller."""
         before = set(psutil.Process().children())
         try:
-            with _private_ray(self._folder):
+            with _private_ray(folder):
                 import ray
 
-                ray.init(
-                    address="local",
-                    include_dashboard=False,
-                    num_gpus=0,
-                    resources={"TPU": 0},  # looking for a TPU asks a metadata address
-                    object_store_memory=_OBJECT_STORE_BYTES,
-                    log_to_driver=False,
-                    logging_level=logging.ERROR,
-                    _temp_dir=self._folder,
-                )
-        except BaseException:
-            self._started = set(psutil.Process().children()) - before
-            self.release()
-            raise
-        self._started = set(psutil.Process().children()) - before
+                try:
+                    ray.init(
+                        address="local",
+                        include_dashboard=False,
+                        num_gpus=0,
+                        resources={"TPU": 0},  # looking for a TPU asks a metadata address
+                        object_store_memory=_OBJECT_STORE_BYTES,
+                        log_to_driver=False,
+                        logging_level=logging.ERROR,
+                        _temp_dir=folder,
+                    )
+                finally:
+                    self._started = {each for each in set(psutil.Process().children()) - before if _is_rays(each)}
+        except BaseException as error:
+            up.set_exception(error)
+        else:
+            up.set_result(None)
+        stopped.wait()
 
     def release(self) -> None:
-        self._users -= 1
-        if self._users or not self._folder:
-            return
-        # Browsers sit in their own process groups, so they are listed before their parents go.
-        family = set(self._started)
-        for process in self._started:
-            with suppress(psutil.Error):
-                family.update(process.children(recursive=True))
-        try:
-            if "ray" in sys.modules and hasattr(sys.modules["ray"], "shutdown"):
-                sys.modules["ray"].shutdown()
-        finally:
-            for process in family:
+        with self._lock:
+            self._users -= 1
+            if self._users or not self._folder:
+                return
+            # Browsers sit in their own process groups, so they are listed before their parents go.
+            family = set(self._started)
+            for process in self._started:
                 with suppress(psutil.Error):
-                    process.kill()
-            psutil.wait_procs(self._started, timeout=5)
-            shutil.rmtree(self._folder, ignore_errors=True)
-            self._folder = None
+                    family.update(process.children(recursive=True))
+            try:
+                if "ray" in sys.modules:
+                    sys.modules["ray"].shutdown()
+            finally:
+                for process in family:
+                    with suppress(psutil.Error):
+                        process.kill()
+                psutil.wait_procs(self._started, timeout=5)
+                self._stopped.set()
+                shutil.rmtree(self._folder, ignore_errors=True)
+                self._folder = None
+
+
+def _is_rays(process: psutil.Process) -> bool:
+    """Another thread of the user's may have started a process of its own meanwhile."""
+    with suppress(psutil.Error):
+        return f"{os.sep}ray{os.sep}" in " ".join(process.cmdline()[:3])
+    return False
 
 
 EMBEDDED = EmbeddedRay()

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from playproof.contracts.errors import Blocked
 
 if TYPE_CHECKING:
     from playproof.contracts.build import BuildRequest, BuildResult
@@ -36,6 +39,10 @@ class GateWorker:
         from playproof.runtime.inspector import Inspector
 
         self._inspector = Inspector(browser)
+
+    async def prepare(self) -> None:
+        with suppress(Blocked):  # the first run to need the browser reports it
+            await self._inspector.warm()
 
     async def warm(self) -> str:
         return await self._inspector.warm()

@@ -88,7 +88,7 @@ class Readout(Contract):
     value: Ref
     of: Amount | None = None
     icon: str | None = None
-    """An emoji, repeated `value` times."""
+    """An emoji. For lives, it is repeated."""
 
 
 class Rules(Contract):

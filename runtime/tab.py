@@ -76,9 +76,9 @@ class Tab:
 
     async def ask(self, question: str, *arguments: object) -> Any:
         expression = f"__probe(...{json.dumps([question, *arguments])})"
-        answer = await self._watched(
-            self.cdp.send("Runtime.evaluate", {"expression": expression, "awaitPromise": True})
-        )
+        # By default DevTools lifts the page's ban on eval for all that an expression calls, game code included.
+        options = {"expression": expression, "awaitPromise": True, "allowUnsafeEvalBlockedByCSP": False}
+        answer = await self._watched(self.cdp.send("Runtime.evaluate", options))
         if details := answer.get("exceptionDetails"):
             stack = details.get("exception", {}).get("description", details["text"])
             raise Stalled(f"Play could not go on: {stack.splitlines()[0]}", stack)

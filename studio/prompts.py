@@ -11,12 +11,23 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from playproof.contracts.archetypes import ARCHETYPES
 from playproof.contracts.assets import LayerShape, SoundName
 from playproof.contracts.base import Contract
+from playproof.contracts.design import Design
+from playproof.contracts.profile import Profile
 from playproof.contracts.trace import Message
 
 VERSION = "v1"
 
 
 def _json(value: object) -> str:
+    if isinstance(value, Design):
+        # Defaults are left out, except those that a reader would otherwise have to guess.
+        full, value = value.model_dump(mode="json"), value.brief_json()
+        settled = {key: full["gameDefinition"][key] for key in ("title", "language", "screen", "tileSize")}
+        value["gameDefinition"] = settled | value["gameDefinition"]
+        value["gameDefinition"]["rules"]["progress"] = full["gameDefinition"]["rules"]["progress"]
+        value |= {"profile": full["profile"], "unmet": full["unmet"]}
+    elif isinstance(value, Profile):
+        value = value.model_dump()
     return json.dumps(
         value.brief_json() if isinstance(value, Contract) else value, ensure_ascii=False, separators=(",", ":")
     )

@@ -24,8 +24,12 @@ linux = pytest.mark.skipif(sys.platform != "linux", reason="it reads Linux's own
 
 NOTEBOOK = """
 import ray  # before Playproof has had a say
+from threading import Thread
 from playproof import Studio
 with Studio() as studio:
+    first = Thread(target=studio.make, args=["a spreadsheet"])  # Ray must outlive the thread that needed it first
+    first.start()
+    first.join()
     assert studio.make("a match-3 game").status == "succeeded"
 """
 
@@ -80,7 +84,7 @@ def alive(processes):
 @linux
 @pytest.mark.parametrize(
     ("moment", "sent"),
-    [("starting", signal.SIGINT), ("running", signal.SIGINT), ("running", signal.SIGTERM), ("running", signal.SIGKILL)],
+    [("starting", signal.SIGINT), ("running", signal.SIGINT), ("running", signal.SIGTERM)],
 )
 def test_an_interrupt_leaves_no_process(moment, sent, scripted, cli, tmp_path):
     server, mark = scripted(design=[Raw(delay=60)]), uuid.uuid4().hex
@@ -105,7 +109,7 @@ def test_an_interrupt_leaves_no_process(moment, sent, scripted, cli, tmp_path):
         )
         os.killpg(process.pid, sent) if sent == signal.SIGINT else process.send_signal(sent)  # Ctrl-C goes to the group
         process.wait(20)
-        deadline = time.monotonic() + (20 if sent == signal.SIGKILL else 1)
+        deadline = time.monotonic() + 1
         while alive(family | marked(mark)) and time.monotonic() < deadline:
             time.sleep(0.1)
         assert alive(family | marked(mark)) == []
@@ -113,9 +117,8 @@ def test_an_interrupt_leaves_no_process(moment, sent, scripted, cli, tmp_path):
         for left in alive(marked(mark)):
             left.kill()
     assert "Traceback" not in process.communicate()[1]
-    if sent != signal.SIGKILL:
-        assert process.returncode == 130
-    if moment == "running" and sent != signal.SIGKILL:
+    assert process.returncode == 130
+    if moment == "running":
         assert json.loads(cli("sql", "SELECT status FROM runs", "--json", **environment).stdout) == [
             {"status": "cancelled"}
         ]

@@ -4,12 +4,15 @@ from playproof.contracts.verdict import Finding
 from playproof.runtime.playtest import Facts, Playtest, in_json
 
 NAME = "G_outcome"
-RULE = """A bot must reach the goal, and its inputs are replayed on the shipped game. It follows your autoplay(), \
-rewinding a little after each loss, and then searches among the controls and moves(), led by `progress` and hint(). \
-So write an autoplay that really wins, in under 5 minutes a level, on any seed. By goalKind: "win", every level is \
-won (a long game: its milestone from the start, and the win from its endgame); "score", a round ends, or the \
-milestone is reached; "ending", every ending can be reached and no choice strands the player; "toy", nothing. \
-With two players, each seat can win. If rules.lose is set, bad play can really lose."""
+RULE = (
+    "A bot must reach the goal, and its inputs are replayed on the shipped game. It follows your autoplay(), "
+    "rewinding a little after each loss, and then searches among the controls and moves(), led by `progress` and "
+    "hint(). So write a quick autoplay that really wins, in under 5 minutes a level, on any seed (a game of chance is "
+    'given many tries). By goalKind: "win", every level is won (a long game: its milestone from the start, and the '
+    'win from its endgame); "score", a round ends, or the milestone is reached; "ending", every ending can be '
+    'reached and no choice strands the player; "toy", nothing. With two players, each seat can win. If rules.lose '
+    "is set, bad play can really lose."
+)
 _RULES = "/gameDefinition/rules"
 
 

@@ -42,7 +42,7 @@ export interface Rt {
   readonly width: number; // of the screen
   readonly height: number;
   camera: Point; // centre of the view. It follows the player by itself when the map is larger than the screen
-  readonly pointer: Point & { down: boolean }; // mouse or finger, in the world
+  readonly pointer: Point & { down: boolean; from: Point }; // mouse or finger, in the world; `from` is where it went down
 
   held(control: string): boolean;
   pressed(control: string): boolean; // on this tick only
@@ -138,7 +138,7 @@ export interface Hooks {
   update?(rt: Rt, dt: number): void; // 60 times a second, in every kind of game
   onPress?(rt: Rt, control: string): void;
   onTap?(rt: Rt, at: Point): void;
-  onDrag?(rt: Rt, from: Point, to: Point): void; // on release; while dragging, read rt.pointer
+  onDrag?(rt: Rt, from: Point, to: Point): void; // on release (a bot's is instant); while dragging, draw from rt.pointer
   onButton?(rt: Rt, id: string): void;
   onText?(rt: Rt, line: string): void;
   onType?(rt: Rt, key: string): void;
@@ -148,7 +148,7 @@ export interface Hooks {
   draw?(rt: Rt, g: Graphics): void; // in the world, behind entities
   overlay?(rt: Rt, g: Graphics): void; // on the screen, in front
   panel?(rt: Rt): Panel | null;
-  /** Plays to win, seeing all state. Asked 10 times a second; null waits. `seat` is who should win, with two players. */
+  /** Plays to win, seeing all state. Asked 10 times a second; a hold lasts until then, and null waits. With two players it plays both, and `seat` should win. */
   autoplay?(rt: Rt, seat: number): Input | null;
   moves?(rt: Rt): Input[]; // every sensible move now, good or bad, for games played by tap, drag, text or type
   hint?(rt: Rt): number; // distance from the next bit of progress; smaller is closer

@@ -47,9 +47,9 @@ def _lexicon(language: str) -> dict[str, tuple[str, bool]]:
 
 def nouns(reading: Reading) -> Iterator[Noun]:
     """The longest match at each place, among words that are still free."""
-    lexicon, words, start = _lexicon(reading.language), reading.words, 0
+    words, start = reading.words, 0
     while start < len(words):
-        found = None
+        found, lexicon = None, _lexicon("en" if words[start].text.isascii() else "zh")
         for stop in range(min(len(words), start + _LONGEST_NAME), start, -1):
             run = words[start:stop]
             if any(word.used for word in run) or all(word.filler for word in run) or run[0].clause != run[-1].clause:

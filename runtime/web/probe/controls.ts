@@ -70,6 +70,7 @@ export class Controls {
     const trial = this.trials.get(id) as Trial;
     this.expected = this.simulate(trial, {});
     this.seen = [];
+    (document.activeElement as HTMLElement | null)?.blur();
     pose(app, trial);
     this.play.guard(() => app.render());
     app.devices.hold("another hand", trial.along);

@@ -73,7 +73,7 @@ export function measure(app: App, moments: Moment[]) {
       content,
       panelText: panel.trim().length,
       change: changed(picture, first.picture) + Number(panel !== first.panel),
-      player: at && { ...at, share: playerShare },
+      player: at ? { ...at, share: playerShare } : null,
       clipped: texts.filter((t) => across(t.left, t.width, width) || across(t.top, t.height, height)),
       tiny: texts.filter((t) => t.size * zoom < 7).map((t) => t.text),
       overflowing: overflowing(),

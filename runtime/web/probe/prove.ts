@@ -25,7 +25,7 @@ function snapshot(play: Play) {
   );
   const at = player && { x: Math.round(player.x), y: Math.round(player.y), ...sim.rt.cellAt(player.x, player.y) };
   const rest = { levelSeconds: sim.world.tick * DT, crashed: play.crashed, hash: hash(sim.world) };
-  return { ...outcome(play), ...rest, progress: play.progress, state, player: at, recording: play.recording() };
+  return { ...outcome(play), ...rest, progress: play.progress, state, player: at ?? null, recording: play.recording() };
 }
 
 /** Where an attempt ended: at its goal, or else at the furthest point that it got to. */

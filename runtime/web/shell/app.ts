@@ -106,7 +106,9 @@ export class App {
     this.devices.reset();
     this.cover.className = `cover ${screen}`;
     this.cover.replaceChildren(...(screen === "playing" ? [] : [CARDS[screen](this)]));
-    if (screen === "playing" && !matchMedia("(pointer: coarse)").matches) document.querySelector("input")?.focus();
+    const { key, type } = this.sim.accepts;
+    const keysAreFree = !key && !type && !matchMedia("(pointer: coarse)").matches;
+    if (screen === "playing" && keysAreFree) document.querySelector("input")?.focus();
   }
 
   /** Lets real time pass. The world moves in whole ticks, whatever the display's rate. */

@@ -12,6 +12,8 @@ export interface Reading {
   label: string;
   text: string;
   icon: string | null;
+  /** Lives are shown as a row of icons; money is not. */
+  repeats?: boolean;
 }
 
 function formatted(value: unknown): unknown {
@@ -22,14 +24,19 @@ function formatted(value: unknown): unknown {
 export function readings(sim: Sim): Reading[] {
   return sim.def.hud.map(({ label, value, of, icon }) => {
     const text = [value, ...(of === null ? [] : [of])].map((ref) => formatted(read(sim, ref))).join(" / ");
-    return { label, text: checkedText(`The HUD's "${label}"`, text), icon };
+    return {
+      label,
+      text: checkedText(`The HUD's "${label}"`, text),
+      icon,
+      repeats: value === sim.def.rules.lose?.[0] || value.endsWith("lives"),
+    };
   });
 }
 
 export function createHud(sim: Sim, pictures: Pictures, words: Words): { node: HTMLElement; update(): void } {
   const node = el("div", "readouts");
-  const chip = ({ label, text, icon }: Reading) => {
-    const count = /^\d+$/.test(text) && Number(text) <= MAX_ICONS ? Number(text) : 0;
+  const chip = ({ label, text, icon, repeats }: Reading) => {
+    const count = repeats && /^\d+$/.test(text) && Number(text) <= MAX_ICONS ? Number(text) : 0;
     const icons = icon ? Array.from({ length: count || 1 }, () => pictures.icon(icon)) : [];
     const item = el("div", "readout", el("span", "", label), el("b", "", ...icons, !(icon && count) && text));
     return Object.assign(item, { role: "img", ariaLabel: `${label} ${text}` });

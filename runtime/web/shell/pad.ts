@@ -7,18 +7,22 @@ const WAYS = { left: "ArrowLeft KeyA", right: "ArrowRight KeyD", up: "ArrowUp Ke
 const LETTER_ROWS = ["1234567890", "qwertyuiop", "asdfghjkl⌫", "zxcvbnm␣⏎"];
 const NAMED_KEYS: Record<string, string> = { "⌫": "Backspace", "␣": " ", "⏎": "Enter" };
 
-/** A control is an arrow on the pad if its first key is an arrow, or if its name and its key agree on one. */
-function wayOf(id: string, { keys }: Control): string | undefined {
+/** A control is an arrow on the pad if its first key is one. WASD count when they come as a set, or are so named. */
+function wayOf(id: string, { keys }: Control, others: [string, Control][]): string | undefined {
   const [first = ""] = keys;
-  const named = (way: string) => first.startsWith("Arrow") || id.toLowerCase().includes(way);
-  return Object.entries(WAYS).find(([way, codes]) => codes.split(" ").includes(first) && named(way))?.[0];
+  const wasd = others.filter(([, other]) => /^Key[WASD]$/.test(other.keys[0] ?? "")).length;
+  const steers = (way: string) =>
+    first.startsWith("Arrow") ||
+    id.toLowerCase().includes(way) ||
+    (wasd > 2 && others.some(([, other]) => other.keys[0] === "KeyW"));
+  return Object.entries(WAYS).find(([way, codes]) => codes.split(" ").includes(first) && steers(way))?.[0];
 }
 
 function seatPad(controls: [string, Control][]): HTMLElement {
   const arrows = el("div", "arrows");
   const actions = el("div", "actions");
   for (const [id, control] of controls) {
-    const way = wayOf(id, control);
+    const way = wayOf(id, control, controls);
     const isArrow = way && !arrows.querySelector(`.${way}`);
     const key = isArrow ? el("div", `key ${way}`) : el("div", "key", control.label);
     Object.assign(key, { role: "button", ariaLabel: control.label });

@@ -32,7 +32,8 @@ export function receive(sim: Sim, input: Input): void {
   const at = drag ? { x: drag.toX, y: drag.toY } : (tap ?? pointer);
   if (at && (accepts.pointer || accepts.tap || accepts.drag)) {
     const { x, y } = inView(sim, at.x, at.y);
-    world.pointer = { x, y, down: pointer ? Boolean(pointer.down) : Boolean(tap) };
+    const down = pointer ? Boolean(pointer.down) : Boolean(tap);
+    world.pointer = { x, y, down, from: down && !world.pointer.down ? { x, y } : world.pointer.from };
   } else world.pointer.down = false;
 
   for (const id of world.pressed) for (const hook of hooks.onPress) hook(rt, id);

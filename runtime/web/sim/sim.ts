@@ -130,7 +130,7 @@ export class Sim {
       camera: { ...centre },
       held: [],
       pressed: [],
-      pointer: { ...centre, down: false },
+      pointer: { ...centre, down: false, from: { ...centre } },
     };
     Object.assign(this.world.state, resolved(this, def.state), carried);
     populate(this);

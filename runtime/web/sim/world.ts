@@ -27,7 +27,7 @@ export interface World extends Dice {
   camera: Point;
   held: string[];
   pressed: string[];
-  pointer: Point & { down: boolean };
+  pointer: Point & { down: boolean; from: Point };
 }
 
 export const isOver = (world: World): boolean => world.status !== "playing" && world.status !== "cleared";

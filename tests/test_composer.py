@@ -1,0 +1,89 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from playproof import BadInput
+from playproof.runtime.recipe import recipe_names
+from playproof.studio.composer.composition import compose
+from playproof.studio.composer.retrieval import guides
+
+
+def composed(brief):
+    recipe, unmet = compose(brief, 1)
+    return recipe.name, recipe.source.game, unmet
+
+
+@pytest.mark.parametrize(
+    ("brief", "language"),
+    [
+        ("a cat catches falling fish and dodges bombs, 3 lives", "en"),
+        ("一只猫接住掉落的鱼并躲避炸弹，3条命", "zh"),
+        ("小猫接落下的鱼，躲开炸弹，有三条命", "zh"),
+    ],
+)
+def test_the_cat_brief(brief, language, studio, tmp_path):
+    result = studio.make(brief, out=tmp_path)
+    assert (result.status, result.model, result.unmet, result.cost) == ("succeeded", "composer", [], 0)
+    game = json.loads((tmp_path / "game.json").read_text(encoding="utf-8"))
+    assert [game["assets"][name]["emoji"] for name in ("player", "item", "hazard")] == ["🐈", "🐟", "💣"]
+    assert game["gameDefinition"].get("language", "en") == language
+    assert ["$state.lives", "==", 3] in [claim.get("check") for claim in game["claims"]]
+
+
+@pytest.mark.parametrize(
+    ("words", "lives"),
+    [("7 lives", 7), ("twenty five lives", 25), ("lives: 9", 9), ("二十五条命", 25), ("１２条命", 12)],
+)
+def test_numbers_are_read_as_people_write_them(words, lives):
+    _, game, unmet = composed(f"catch falling stars, {words}")
+    assert (game.config["lives"].value, unmet) == (lives, [])
+
+
+def test_the_player_may_be_named_last():
+    _, game, _ = composed("dodge falling bricks and catch donuts with a unicorn")
+    assert [game.assets[name].emoji for name in ("player", "item", "hazard")] == ["🦄", "🍩", "🧱"]
+
+
+@pytest.mark.parametrize("demand", ["online multiplayer", "5000 lives", "no bombs", "written in pygame"])
+def test_what_was_not_done_is_reported(demand):
+    _, game, unmet = composed(f"a dog catches falling bones, {demand}")
+    assert len(unmet) == 1
+    assert demand in unmet[0]
+    assert (game.config["lives"].value, game.assets["hazard"].emoji) == (3, "🪨")
+
+
+def test_a_brief_that_fits_no_recipe_is_refused(studio):
+    result = studio.make("A spreadsheet for my taxes")
+    assert (result.status, result.error_code, result.fail_count) == ("refused", "needs_model", 0)
+
+
+@pytest.mark.parametrize("name", recipe_names())
+def test_every_recipe_is_found_by_name_and_speaks_chinese(name):
+    english, chinese = (
+        next(word for word in guides()[name].genre if word.isascii() == wanted) for wanted in (True, False)
+    )
+    assert composed(english)[0] == name
+    found, game, _ = composed(f"做一个{chinese}游戏，好玩一点的那种，谢谢")
+    definition = game.game_definition
+    shown = [definition.title, definition.how_to_play, definition.rules.goal, *definition.rules.endings.values()]
+    shown += [each.label for each in [*definition.hud, *definition.controls.values()]] + [
+        each.name for each in definition.scenes
+    ]
+    assert (found, [text for text in shown if text.isascii() and len(text) > 1 and not text.isdigit()]) == (name, [])
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            ["catch falling", "cat", "3", "1.5", "lives", "no", ",", "{item}", '"', "\\", "接", "十", "with a"]
+        )
+        | st.text(max_size=6)
+    )
+)
+def test_any_brief_is_composed_or_refused(words):
+    try:
+        assert compose(" ".join(words), 1)[0].design()
+    except BadInput as refusal:
+        assert refusal.code == "needs_model"

@@ -1,0 +1,63 @@
+import pytest
+
+from playproof import BadInput, Studio
+from playproof.studio.settings import Settings
+
+A, B, OPENAI = "http://127.0.0.1:1/v1", "http://127.0.0.1:2/v1", "https://api.openai.com/v1"
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch):
+    def loader(given=None, file="", **environment):
+        (tmp_path / "config.toml").write_text(file, encoding="utf-8-sig")
+        for name, value in environment.items():
+            monkeypatch.setenv(name, value)
+        return Settings.load({"home": tmp_path, **(given or {})})
+
+    return loader
+
+
+def test_arguments_beat_variables_which_beat_the_file(load):
+    file = 'model = "file"\ntimeout = 5\nmax_cost = 3'
+    settings = load({"model": "flag"}, file, PLAYPROOF_MODEL="variable", PLAYPROOF_TIMEOUT="7")
+    assert (settings.model, settings.timeout, settings.max_cost) == ("flag", 7, 3)
+
+
+@pytest.mark.parametrize(
+    ("given", "file", "environment", "expected"),
+    [
+        ({}, "", {"OPENAI_API_KEY": "k"}, (OPENAI, "k")),
+        ({}, "", {"OPENAI_API_KEY": "k", "OPENAI_BASE_URL": A}, (A, "k")),
+        ({"base_url": A}, "", {"OPENAI_API_KEY": "k"}, (A, None)),
+        ({"base_url": A}, "", {"PLAYPROOF_API_KEY": "k"}, (A, "k")),
+        ({"base_url": B}, "", {"PLAYPROOF_API_KEY": "k", "PLAYPROOF_BASE_URL": A}, (B, None)),
+        ({"base_url": B}, f'base_url = "{A}"\napi_key = "k"', {}, (B, None)),
+        ({"base_url": B}, 'api_key = "k"', {}, (B, None)),
+        ({"base_url": A + "/"}, f'base_url = "{A}"\napi_key = "k"', {}, (A + "/", "k")),
+    ],
+)
+def test_a_key_goes_only_to_the_endpoint_it_was_set_for(given, file, environment, expected, load):
+    endpoint = load(given, file, **environment).endpoint()
+    assert (endpoint.base_url, endpoint.api_key) == expected
+    assert "'k'" not in repr(endpoint)
+
+
+def test_another_url_for_one_run_does_not_get_the_studios_key():
+    assert Studio(api_key="k")._settings({"base_url": B}).endpoint().api_key is None
+
+
+@pytest.mark.parametrize(
+    ("given", "file", "says"),
+    [
+        ({}, "modle = 1", '"modle" is wrong: there is no such setting'),
+        ({}, "model = ", "not valid TOML"),
+        ({"timeout": "soon"}, "", '"timeout" is wrong'),
+        ({"base_url": "https://me:secret@host/v1"}, "", "no key or password"),
+        ({"api_key": "sk-“secret”"}, "", "paste it again"),
+        ({"strong_model": "big"}, "", "neither can be the composer"),
+    ],
+)
+def test_a_bad_setting_is_named(given, file, says, load):
+    with pytest.raises(BadInput, match=says) as raised:
+        load(given, file)
+    assert "secret" not in str(raised.value)
