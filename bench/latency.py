@@ -1,4 +1,4 @@
-"""How long each feature takes through the command and Python, with the composer: `python -m playproof.bench.latency`."""
+"""Each feature timed through the command and Python, with the composer: `python -m playproof.bench.latency`."""
 
 import os
 import statistics
