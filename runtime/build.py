@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from urllib.parse import quote
 
 from playproof.contracts.assets import Picture
 from playproof.contracts.base import digest
@@ -84,8 +85,17 @@ def probe_script() -> str:
 
 
 def _art(source: Source, shipped: str) -> tuple[dict[str, str], list[str]]:
-    code = re.sub(r"\\u\{([0-9a-fA-F]{1,5})\}", lambda match: chr(int(match[1], 16)), "\n".join(source.files.values()))
-    art = {emoji: sprites.svg(emoji) for emoji in sprites.emoji_in(shipped + code)}
+    used = (each.use for each in source.game.game_definition.behaviors if each.use)
+    standard = [_runtime_files()[f"node_modules/playproof/behaviors/{name}.ts"] for name in used]
+    code = re.sub(
+        r"\\u\{([0-9a-fA-F]{1,5})\}",
+        lambda match: chr(int(match[1], 16)),
+        "\n".join([*source.files.values(), *standard]),
+    )
+    art = {
+        emoji: f"data:image/svg+xml,{quote(sprites.svg(emoji), safe=' =:/<>,')}"
+        for emoji in sprites.emoji_in(shipped + code)
+    }
     warnings = [
         f'Asset "{name}" has no picture, so it is drawn as a disc.'
         for name, asset in source.game.assets.items()

@@ -16,6 +16,7 @@ from playproof.runtime.build import build, main_js
 INDEX_HTML = "dist/index.html"
 SCREENSHOTS = ("title.jpg", "desktop.jpg", "phone.jpg", "end.jpg")
 _LINE_WIDTH = 120
+_ROWS = ("map", "pixels")
 
 
 def pretty_json(value: object, indent: str = "", used: int = 0) -> str:
@@ -29,7 +30,7 @@ def pretty_json(value: object, indent: str = "", used: int = 0) -> str:
     lines = []
     for key, item in value.items():
         start = f"{inner}{json.dumps(key, ensure_ascii=False)}: "
-        lines.append(start + pretty_json(item, inner, _LINE_WIDTH if key in ("map", "pixels") else len(start)))
+        lines.append(start + pretty_json(item, inner, _LINE_WIDTH if key in _ROWS else len(start)))
     return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
 
 

@@ -40,7 +40,8 @@ class Recipe:
             game_definition=game.game_definition.blueprint(),
             config=game.config,
             assets={
-                name: AssetBrief(kind=spec.kind, about=self.notes.assets[name]) for name, spec in game.assets.items()
+                name: AssetBrief(kind=spec.kind, about=self.notes.assets.get(name, name))
+                for name, spec in game.assets.items()
             },
             claims=game.claims,
             unmet=unmet or [],

@@ -1,5 +1,6 @@
 """What follows a failure: who repairs it, from which attempt, and when to escalate or give up."""
 
+import math
 import re
 
 from playproof.contracts.run import COMPOSER, Attempt, RunState
@@ -13,12 +14,13 @@ _MOST_DROPPED_SEEDS = 2
 
 
 def is_exhausted(state: RunState) -> bool:
-    # The composer would only say the same again.
-    return len(state.attempts) >= state.request.give_up_after or state.model == COMPOSER
+    # The composer cannot repair. It has one bold draft and one cautious one.
+    return len(state.attempts) >= min(state.request.give_up_after, 2 if state.model == COMPOSER else math.inf)
 
 
 def must_escalate(state: RunState) -> bool:
-    return state.tier == "stage1" and len(state.attempts) >= state.request.escalate_after
+    due = len(state.attempts) >= state.request.escalate_after or state.model == COMPOSER
+    return state.tier == "stage1" and due
 
 
 def lacks_design(state: RunState) -> bool:

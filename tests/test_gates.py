@@ -24,7 +24,7 @@ ONLY_ONE = {
         edits={"/config/spiderSpeed/value": 40},
     ),
     "D_render": changed(
-        old='"#ffd166", { radius: 6 });', new='"#ffd166");\n  g.text("Nectar is the sweetest thing of all", 700, 40);'
+        old='"#ffd166");', new='"#ffd166");\n  g.text("Nectar is the sweetest thing of all", 700, 40);'
     ),
     "E_brief": changed(edits={"/claims/1/check": ["$state.lives", "==", 5]}),
     "F_wiring": changed(edits={"/gameDefinition/entities/wasp": {}}),

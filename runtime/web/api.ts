@@ -12,6 +12,22 @@ export interface Cell {
   row: number;
 }
 
+export interface Square extends Cell, Point {
+  index: number; // row * cols + col, for a flat array in the state
+}
+
+/** A board's geometry. Ask rt.grid for it each time; do not keep it in the state. */
+export interface Grid extends Point {
+  cols: number;
+  rows: number;
+  size: number;
+  cells: Square[];
+  cell(col: number, row: number): Square | null;
+  at(point: Point): Square | null;
+  around(cell: Cell, corners?: boolean): Square[];
+  flood(from: Cell, joins: (next: Square, previous: Square) => boolean, corners?: boolean): Square[];
+}
+
 /** The runtime moves entities by vx, vy, applies their `body`, and draws them. Set any field, or add your own. */
 export interface Entity extends Point {
   id: number;
@@ -41,6 +57,7 @@ export interface Rt {
   readonly time: number; // since this level began
   readonly width: number; // of the screen
   readonly height: number;
+  readonly colors: { surface: string; cell: string; ink: string; accents: string[] }; // suit the backdrop: a board, its cells, text on those, 6 bright ones
   camera: Point; // centre of the view. It follows the player by itself when the map is larger than the screen
   readonly pointer: Point & { down: boolean; from: Point }; // mouse or finger, in the world; `from` is where it went down
 
@@ -53,6 +70,7 @@ export interface Rt {
   all(type: string): Entity[];
   one(type: string): Entity | undefined;
   at(x: number, y: number, type?: string): Entity | undefined; // the top one under a point
+  nearest(to: Point, ...types: string[]): Entity | undefined;
   hits(typeA: string, typeB: string): [Entity, Entity][]; // pairs touching now
   overlaps(a: Entity, b: Entity): boolean;
 
@@ -66,6 +84,13 @@ export interface Rt {
   clamp(value: number, min: number, max: number): number;
   distance(a: Point, b: Point): number;
 
+  grid(cols: number, rows: number, size: number, centre?: Point): Grid; // centred on the screen by default
+  /** The best move for the side to play. `moves` is empty once the game is over; `value` is for the side to play. */
+  minimax<P, M>(
+    position: P,
+    depth: number,
+    rules: { moves(p: P): M[]; after(p: P, move: M): P; value(p: P): number },
+  ): M | undefined;
   cell(col: number, row: number): Point; // a map cell's centre. A map smaller than the screen is centred
   cellAt(x: number, y: number): Cell;
   /** Shortest 4-way path through open cells, without `from`; null if none. `open` must be false off the board. */
@@ -83,6 +108,7 @@ export interface Rt {
   tone(hertz: number, seconds?: number): void;
   burst(x: number, y: number, colorOrEffect?: string): void; // particles; an effect asset's id adds its sound
   popup(x: number, y: number, text: string | number, color?: string): void; // floating text
+  flash(entity: Entity): void; // for a hit
   shake(strength?: number): void; // 0 to 1
 }
 
@@ -101,6 +127,8 @@ export interface Graphics {
   circle(x: number, y: number, radius: number, fill: string | null, style?: Style): void;
   line(x1: number, y1: number, x2: number, y2: number, color: string, style?: Style): void;
   poly(points: Point[], fill: string | null, style?: Style): void;
+  bar(x: number, y: number, w: number, h: number, share: number, color: string): void; // filled from 0 to 1
+  board(grid: Grid): void; // a chequered board in rt.colors
   sprite(assetOrEmoji: string, x: number, y: number, size: number, style?: Style): void;
   /** Default: size 24, white, centred. With `width` it wraps. Keep it 18 or larger; put long text in `panel`. */
   text(text: string | number, x: number, y: number, style?: TextStyle): void;

@@ -69,6 +69,7 @@ export interface Definition {
 
 export interface Picture {
   kind: "sprite" | "character" | "ui";
+  file: string | null;
   emoji: string | null;
   pixels: string[] | null;
   palette: Record<string, string>;
@@ -77,6 +78,8 @@ export interface Picture {
 
 export interface Backdrop {
   kind: "scene";
+  file: string | null;
+  palette: { surface: string; cell: string; ink: string; accents: string[] };
   sky: string[];
   layers: { shape: string; color: string }[];
 }
@@ -97,7 +100,7 @@ export interface Game {
   config: Record<string, { value: number }>;
 }
 
-/** SVG documents by emoji, without variation selectors. */
+/** Data URLs, by the path of an image file or by an emoji without variation selectors. */
 export type Art = Record<string, string>;
 
 export const plainEmoji = (text: string): string => text.replaceAll("\ufe0f", "");

@@ -5,9 +5,9 @@ from playproof.studio.composer.composition import compose
 from playproof.studio.prompts import fenced
 
 
-def composed_reply(role: str, brief: str, seed: int) -> str:
+def composed_reply(role: str, brief: str, seed: int, cautious: bool) -> str:
     """What a model would have written for this role, so that it passes through the same checks."""
-    recipe, unmet = compose(brief, seed)
+    recipe, unmet = compose(brief, seed, cautious)
     if role == "logic":
         return fenced(recipe.source.files)
     levels, assets = parts(recipe.source)

@@ -1,81 +1,155 @@
 """From a brief to a varied recipe, and the list of what could not be done."""
 
 import json
+import re
 from dataclasses import replace
 from functools import lru_cache
+from random import Random
 from typing import Any
+
+from jsonpointer import set_pointer
 
 from playproof.runtime import sprites
 from playproof.runtime.project import source_of
 from playproof.runtime.recipe import Recipe, recipe
 from playproof.studio.composer.casting import cast
-from playproof.studio.composer.guide import Guide, vocabulary
+from playproof.studio.composer.guide import Option, vocabulary
 from playproof.studio.composer.nouns import Noun
-from playproof.studio.composer.numbers import setting
+from playproof.studio.composer.numbers import quantity, setting
 from playproof.studio.composer.reading import Reading
 from playproof.studio.composer.retrieval import guides, nearest
+from playproof.studio.composer.scenery import choose_theme, dress, stitched
 
-Json = dict[str, Any]
-
-
-def _recast(game: Json, reading: Reading, guide: Guide, chosen: dict[str, Noun]) -> None:
-    assets = game["assets"]
-    for slot, noun in chosen.items():
-        for other in guide.cast:  # two slots must never look alike
-            if sprites.plain(assets[other].get("emoji") or "") == sprites.plain(noun.emoji):
-                assets[other] = assets[slot]
-        assets[slot] = {"kind": assets[slot]["kind"], "emoji": noun.emoji}
-        claim = {"kind": "presence", "entity": guide.cast[slot].entity, "emoji": noun.emoji}
-        game["claims"].append({"says": f"{slot}: {reading.quote(noun.span)}", **claim})
+_MOST_STITCHED_LEVELS = 12
+_TITLE = re.compile(r"""(?:called|named|titled|名为|名叫|叫做?)\s*["'“‘《「]([^"'”’》」\n]{1,60})["'”’》」]""")
 
 
-def _set_numbers(game: Json, reading: Reading, guide: Guide, chosen: dict[str, Noun]) -> None:
-    definition = game["gameDefinition"]
-    for key, dial in guide.numbers.items():
-        counted, tunable = chosen.get(dial.counts or ""), game["config"][key]
-        found = setting(reading, dial, counted.span if counted else None)
-        if not found or not tunable["min"] <= found[0] <= tunable["max"]:
-            continue
-        value, span = found
-        reading.use(span)
-        tunable |= {"value": value, "fixed": True}
-        definition["scenes"] = definition["scenes"][: dial.levels]
-        held = next(
-            (f"$state.{name}" for name, start in definition["state"].items() if start == f"$config.{key}"), None
+class _Composition:
+    def __init__(self, brief: str, seed: int, cautious: bool) -> None:
+        self.reading = Reading(brief)
+        name = nearest(self.reading)
+        base = recipe(name)
+        assert base
+        self.base, self.guide = base, guides()[name].model_copy(deep=True)
+        self.game: dict[str, Any] = base.source.game.model_dump(mode="json")
+        self.definition = self.game["gameDefinition"]
+        self.dice, self.cautious = Random(f"{seed} {brief}"), cautious
+        self.chosen: dict[str, Noun] = {}
+
+    def compose(self) -> tuple[Recipe, list[str]]:
+        reading, guide = self.reading, self.guide
+        self.definition["language"] = reading.language
+        title = _TITLE.search(reading.brief)
+        if title:
+            reading.use(reading.within(*title.span()))
+        if not self.cautious:
+            self._add_options()
+        kinds = {control["kind"] for control in self.definition["controls"].values()}
+        handled = [
+            word for some, words in vocabulary().control_words.items() if kinds & {*some.split()} for word in words
+        ]
+        units = [unit for dial in guide.numbers.values() for unit in dial.units]
+        reading.use(*reading.find([*guide.genre, *guide.has, *handled, *units]))
+        if theme := choose_theme(reading, guide, self.dice):
+            dress(self.game, theme, guide)
+        self.chosen = cast(reading, guide)
+        reading.use(*reading.find(guide.cues))
+        self._recast()
+        self._lay_out_levels()
+        if not self.cautious:
+            self._set_numbers()
+
+        game = json.loads(self._worded(json.dumps(self.game, ensure_ascii=False)))
+        if title and title[1].strip():
+            game["gameDefinition"]["title"] = title[1].strip()
+        files = {path: self._worded(text) for path, text in self.base.source.files.items()}
+        return replace(self.base, source=source_of(game, files)), reading.unmet()
+
+    def _is_asked(self, option: Option) -> bool:
+        return bool(self.reading.find(option.words)) or any(
+            (found := setting(self.reading, dial, None)) and self._fits(option.edits.get(f"/config/{key}"), found[0])
+            for key, dial in option.numbers.items()
         )
-        game["claims"].append(
-            {"says": reading.quote(span), "kind": "value", "check": [held or f"$config.{key}", "==", value]}
+
+    @staticmethod
+    def _fits(tunable: Any, value: float) -> bool:
+        return not tunable or bool(tunable["min"] <= value <= tunable["max"])
+
+    def _add_options(self) -> None:
+        guide = self.guide
+        for option in [*guide.options.values(), *(vocabulary().addons[name] for name in guide.addons)]:
+            if not self._is_asked(option):
+                continue
+            self.reading.use(*self.reading.find(option.words))
+            edits = json.dumps(option.edits).replace('"PLAYER"', json.dumps(self.definition["player"]))
+            for pointer, value in json.loads(edits).items():
+                set_pointer(self.game, pointer, value)
+            guide.cast |= option.cast
+            guide.numbers |= option.numbers
+
+    def _recast(self) -> None:
+        assets = self.game["assets"]
+        for slot, noun in self.chosen.items():
+            for other in self.guide.cast:  # two slots must never look alike
+                if sprites.plain(assets[other].get("emoji") or "") == sprites.plain(noun.emoji):
+                    assets[other] = assets[slot]
+            assets[slot] = {"kind": assets[slot]["kind"], "emoji": noun.emoji}
+            says = f"{slot}: {self.reading.quote(noun.span)}"
+            self._claim(says, kind="presence", entity=self.guide.cast[slot].entity, emoji=noun.emoji)
+
+    def _lay_out_levels(self) -> None:
+        scenes, stitch = self.definition["scenes"], None if self.cautious else self.guide.stitch
+        count = len(scenes)
+        asked = next(
+            filter(None, (quantity(self.reading, unit) for unit in self.reading.find(vocabulary().level_words))), None
         )
+        if asked and asked[0] in range(1, 1 + (_MOST_STITCHED_LEVELS if stitch else count)):
+            count = int(asked[0])
+            self.reading.use(asked[1])
+            self.guide.numbers = {key: dial for key, dial in self.guide.numbers.items() if not dial.levels}
+            self._claim(self.reading.quote(asked[1]), kind="value", check=["$level.count", "==", count])
+        elif count > 1:
+            self.reading.use(*self.reading.find(vocabulary().level_words))
+        if stitch:
+            made = [{"name": "", "map": stitched(stitch, level, count, self.dice)} for level in range(count)]
+            scenes = [scenes[level * len(scenes) // count] | each for level, each in enumerate(made)]
+        self.definition["scenes"] = scenes[:count]
+        # A claim about a level that was cut has nothing left to be true of.
+        self.game["claims"] = [claim for claim in self.game["claims"] if claim.get("given", {}).get("level", 0) < count]
 
+    def _set_numbers(self) -> None:
+        for key, dial in self.guide.numbers.items():
+            counted, tunable = self.chosen.get(dial.counts or ""), self.game["config"][key]
+            found = setting(self.reading, dial, counted.span if counted else None)
+            if not found or not self._fits(tunable, found[0]):
+                continue
+            value, span = found
+            self.reading.use(span)
+            tunable |= {"value": value, "fixed": True}
+            self.definition["scenes"] = self.definition["scenes"][: dial.levels]
+            held = (f"$state.{name}" for name, start in self.definition["state"].items() if start == f"$config.{key}")
+            self._claim(self.reading.quote(span), kind="value", check=[next(held, f"$config.{key}"), "==", value])
 
-def _worded(text: str, reading: Reading, guide: Guide, chosen: dict[str, Noun]) -> str:
-    """Replaces each string literal, in JSON or code, that the recipe gives a template or a translation for."""
-    language = reading.language
-    names = {slot: each.name.get(language, "") for slot, each in guide.cast.items()}
-    names |= {slot: reading.quote(noun.span).lower() for slot, noun in chosen.items()}
-    names |= {slot.capitalize(): name.title() for slot, name in names.items()}
-    for old, new in (vocabulary().text.get(language, {}) | guide.text.get(language, {})).items():
-        text = text.replace(json.dumps(old, ensure_ascii=False), json.dumps(new.format_map(names), ensure_ascii=False))
-    return text
+    def _claim(self, says: str, **claim: object) -> None:
+        self.game["claims"].append({"says": says, **claim})
+
+    def _worded(self, text: str) -> str:
+        """Replaces each string literal, in JSON or code, that the recipe gives a template or a translation for."""
+        language = self.reading.language
+        names = {slot: each.name.get(language, "") for slot, each in self.guide.cast.items()}
+        names |= {slot: self.reading.quote(noun.span).lower() for slot, noun in self.chosen.items()}
+        names |= {slot[0].upper() + slot[1:]: name.title() for slot, name in names.items()}
+        names |= {key: f"{tunable['value']:g}" for key, tunable in self.game["config"].items() if key not in names}
+        phrases = vocabulary().text.get(language, {}) | self.guide.text.get(language, {})
+        literals = {json.dumps(old, ensure_ascii=False): new.format_map(names) for old, new in phrases.items()}
+
+        def reword(literal: re.Match[str]) -> str:
+            return json.dumps(literals[literal[0]], ensure_ascii=False) if literal[0] in literals else literal[0]
+
+        return re.sub(r'"(?:[^"\\\n]|\\.)*"', reword, text)
 
 
 @lru_cache(maxsize=32)
-def compose(brief: str, seed: int) -> tuple[Recipe, list[str]]:
-    """Raises BadInput if no recipe fits."""
-    reading = Reading(brief)
-    name = nearest(reading)
-    base, guide = recipe(name), guides()[name]
-    assert base
-    game = base.source.game.model_dump(mode="json")
-    game["gameDefinition"]["language"] = reading.language
-
-    units = [span for dial in guide.numbers.values() for span in reading.find(dial.units)]
-    reading.use(*reading.find([*guide.genre, *guide.has]), *units)
-    chosen = cast(reading, guide)
-    reading.use(*reading.find(guide.cues))
-    _recast(game, reading, guide, chosen)
-    _set_numbers(game, reading, guide, chosen)
-
-    files = {path: _worded(text, reading, guide, chosen) for path, text in base.source.files.items()}
-    game = json.loads(_worded(json.dumps(game, ensure_ascii=False), reading, guide, chosen))
-    return replace(base, source=source_of(game, files)), reading.unmet()
+def compose(brief: str, seed: int, cautious: bool = False) -> tuple[Recipe, list[str]]:
+    """Raises BadInput if no recipe fits. When `cautious`, it changes nothing that could make a game unwinnable."""
+    return _Composition(brief, seed, cautious).compose()

@@ -49,5 +49,8 @@ def setting(reading: Reading, dial: Dial, counted: range | None) -> tuple[Number
     for phrase, value in dial.phrases.items():
         if spans := reading.find([phrase]):
             return value, spans[0]
+    for unit, size in dial.larger_units.items():
+        if found := next(filter(None, (quantity(reading, span) for span in reading.find([unit]))), None):
+            return found[0] * size, found[1]
     units = [*reading.find(dial.units), *([counted] if counted else [])]
     return next((found for unit in units if (found := quantity(reading, unit))), None)

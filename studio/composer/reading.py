@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -82,6 +83,10 @@ class Reading:
 
     def is_negated(self, index: int) -> bool:
         return index > self._negated_from.get(self.words[index].clause, index)
+
+    def within(self, start: int, end: int) -> range:
+        """The words between two positions in the text."""
+        return range(*(bisect_left(self.words, at, key=lambda word: word.start) for at in (start, end)))
 
     def use(self, *spans: range) -> None:
         for span in spans:

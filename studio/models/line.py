@@ -42,7 +42,9 @@ class Line:
 
     async def ask(self, role: str, prompt: Callable[[], list[Message]], wants_json: bool) -> Reply:
         if self.model == COMPOSER:
-            return Reply(text=composed_reply(role, self.request.brief, self.request.seed))
+            return Reply(
+                text=composed_reply(role, self.request.brief, self.request.seed, cautious=self.tier == "stage2")
+            )
         model, question = self._open(), Question(f"{self.seq:02d}-{role}", prompt(), wants_json)
         url = self.endpoint.base_url
         for retry in range(RETRIES + 1):

@@ -3,7 +3,7 @@ import { read } from "../sim/refs";
 import type { Sim } from "../sim/sim";
 import type { Amount, EntityId } from "./params";
 
-/** Heads straight for the first `target`. */
+/** Heads straight for the first `target`. An entity's own `speed` field comes first. */
 export interface Params {
   entity: EntityId;
   target: EntityId;
@@ -18,7 +18,7 @@ export function create(p: Params, sim: Sim): Hooks {
       if (!target) return;
       for (const e of rt.all(p.entity)) {
         const gap = rt.distance(e, target);
-        const pull = gap > 1 && gap < read(sim, p.sight ?? Infinity) ? read(sim, p.speed) / gap : 0;
+        const pull = gap > 1 && gap < read(sim, p.sight ?? Infinity) ? (e.speed ?? read(sim, p.speed)) / gap : 0;
         e.vx = (target.x - e.x) * pull;
         e.vy = (target.y - e.y) * pull;
         e.flip = e.vx > 0;

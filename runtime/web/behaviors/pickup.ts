@@ -1,7 +1,6 @@
 import type { Hooks } from "../api";
-import { read } from "../sim/refs";
 import type { Sim } from "../sim/sim";
-import type { Amount, EntityId, StateKey } from "./params";
+import { type Amount, type EntityId, reward, type StateKey } from "./params";
 
 /** When `by` touches an `entity`, that one is removed and the state goes up. */
 export interface Params {
@@ -14,14 +13,7 @@ export interface Params {
 export function create(p: Params, sim: Sim): Hooks {
   return {
     update(rt) {
-      for (const [, item] of rt.hits(p.by, p.entity)) {
-        if (!item.alive) continue;
-        rt.remove(item);
-        for (const key in p.add) rt.state[key] += read(sim, p.add[key]);
-        rt.burst(item.x, item.y, p.effect);
-        if (!p.effect) rt.sound("coin");
-        rt.popup(item.x, item.y, `+${read(sim, Object.values(p.add)[0])}`);
-      }
+      for (const [, item] of rt.hits(p.by, p.entity)) if (item.alive) reward(sim, item, p.add, p.effect, "coin");
     },
   };
 }

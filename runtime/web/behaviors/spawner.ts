@@ -1,7 +1,7 @@
 import type { Hooks } from "../api";
 import { read } from "../sim/refs";
 import type { Sim } from "../sim/sim";
-import { type Amount, type EntityId, memoryOf } from "./params";
+import { type Amount, type EntityId, enter, memoryOf } from "./params";
 
 /** Sends entities in from a random spot on one edge of the screen. Give them body.edges "remove". */
 export interface Params {
@@ -11,8 +11,6 @@ export interface Params {
   from?: "top" | "bottom" | "left" | "right" | "around"; // default "top"
   pace?: Amount; // multiplies the rate and the speed, such as "$level.pace"
 }
-
-const EDGES = ["top", "bottom", "left", "right"];
 
 export function create(p: Params, sim: Sim): Hooks {
   return {
@@ -24,19 +22,9 @@ export function create(p: Params, sim: Sim): Hooks {
       if (m.wait > 0) return;
       m.wait = pause();
       const e = rt.spawn(p.entity);
-      const edge = p.from === "around" ? rt.pick(EDGES) : (p.from ?? "top");
-      const inward = edge === "top" || edge === "left" ? 1 : -1;
-      const speed = inward * read(sim, p.speed) * pace * rt.random(0.85, 1.15);
-      if (edge === "top" || edge === "bottom") {
-        e.x = rt.camera.x + rt.random(-0.5, 0.5) * (rt.width - e.w);
-        e.y = rt.camera.y - (inward * (rt.height + e.h)) / 2;
-        e.vy = speed;
-      } else {
-        e.x = rt.camera.x - (inward * (rt.width + e.w)) / 2;
-        e.y = rt.camera.y + rt.random(-0.5, 0.5) * (rt.height - e.h);
-        e.vx = speed;
-        e.flip = speed > 0;
-      }
+      const inward = enter(rt, e, p.from);
+      const speed = read(sim, p.speed) * pace * rt.random(0.85, 1.15);
+      Object.assign(e, { vx: inward.x * speed, vy: inward.y * speed, flip: inward.x > 0 });
     },
   };
 }

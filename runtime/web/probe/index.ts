@@ -5,7 +5,7 @@ import { TICKS_PER_SECOND } from "../sim/world";
 import { baselines, flail, seekLoss } from "./bots";
 import { breach, type Claim } from "./claims";
 import { Controls } from "./controls";
-import { measure, pose } from "./looks";
+import { busiest, measure, pose } from "./looks";
 import { Play, type Recording } from "./play";
 import { Prover } from "./prove";
 import { divergences, throughShell } from "./replay";
@@ -80,7 +80,10 @@ function createProbe(app: App, claims: Claim[]) {
     /** Shows a screen for a screenshot. */
     pose(screen: "title" | "playing" | "ended") {
       fresh("drawing the proof").guard(() => {
-        pose(app, screen === "ended" ? { save: trip().end } : spread(screen === "title" ? 0 : 0.6));
+        pose(
+          app,
+          screen === "ended" ? { save: trip().end } : screen === "title" ? spread(0) : busiest(app, trip().spread),
+        );
         if (screen === "title" || (screen === "ended" && goal().attempts[0]?.status !== "playing")) app.show(screen);
         app.render();
         for (const animation of document.getAnimations()) animation.finish();

@@ -14,6 +14,18 @@ export function pose(app: App, { save }: Pick<Moment, "save">): void {
   app.show("playing");
 }
 
+/** The moment in the thick of play that has the most to see. */
+export function busiest({ sim }: App, moments: Moment[]): Moment {
+  const weight = ({ save }: Moment) => {
+    sim.world = clone(save.world);
+    const { world, screen } = compose(sim);
+    return [...world, ...screen].reduce((sum, shape) => sum + (shape.kind === "sprite" ? 3 : 1), 0);
+  };
+  const middle = moments.slice(Math.floor(moments.length * 0.35), Math.ceil(moments.length * 0.85));
+  const weights = middle.map(weight);
+  return middle[weights.lastIndexOf(Math.max(...weights))] as Moment;
+}
+
 function pixels(app: App, frame: Frame): Uint8ClampedArray {
   const { width, height } = app.sim.def.screen;
   const small = new OffscreenCanvas(SAMPLE_WIDTH, Math.round((SAMPLE_WIDTH * height) / width));

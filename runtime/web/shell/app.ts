@@ -4,10 +4,10 @@ import type { Adapter, OpenAdapter } from "../adapters/adapter";
 import type { Input } from "../api";
 import type { Art } from "../game";
 import { clone } from "../sim/data";
+import { backdropOf } from "../sim/level";
 import type { Sim } from "../sim/sim";
 import { type Effect, isOver, TICKS_PER_SECOND } from "../sim/world";
 import { Feel } from "../view/feel";
-import { backdropOf } from "../view/frame";
 import { Pictures } from "../view/pictures";
 import { FONT, type TextBox } from "../view/vectors";
 import { clearedCard, endCard, errorCard, pauseCard, titleCard } from "./cards";
@@ -28,6 +28,8 @@ const LONGEST_FRAME_MS = 100;
 const BETWEEN_LEVELS_MS = 1900;
 /** Keys that were being mashed as the game ended must not dismiss its end card. */
 const LATCH_MS = 900;
+const GROWING = ["idle", "clicker"];
+const SAVE_MS = 2000;
 
 export class App {
   screen: Screen = "title";
@@ -135,7 +137,10 @@ export class App {
     if (status === "playing" || this.screen !== "playing") return;
     sim.onEffect?.({ kind: "sound", name: status === "lost" ? "lose" : "win" });
     if (isOver(sim.world)) {
-      this.saved.set({ best: Math.max(this.saved.now.best, this.score ?? 0), ...(status !== "lost" && { level: 0 }) });
+      this.saved.set({
+        best: Math.max(this.saved.now.best, this.score ?? 0),
+        ...(status !== "lost" && { level: 0, carried: {} }),
+      });
       this.tell({ type: "end", status, score: this.score });
     }
     this.show(status === "cleared" ? "cleared" : "ended");
@@ -178,6 +183,14 @@ export class App {
     }
     const tune = this.sim.game.assets[this.sim.scene.music ?? ""];
     this.adapter.music(tune?.kind === "music" && this.screen === "playing" && !this.saved.now.muted ? tune : null);
+    // In these games the state is the progress, so it is saved as it grows.
+    if (
+      this.screen === "playing" &&
+      GROWING.includes(this.sim.game.profile.archetype) &&
+      this.screenMs % SAVE_MS < ms
+    ) {
+      this.saved.set({ level: this.sim.world.levelIndex, carried: clone(this.sim.world.state) });
+    }
     if (this.toldScore !== this.score) this.tell({ type: "score", score: this.score });
     this.toldScore = this.score;
   }

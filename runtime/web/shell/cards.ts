@@ -12,8 +12,10 @@ function controls({ sim, words }: App): HTMLElement {
 }
 
 function startButtons(app: App, label: string): HTMLElement {
-  const { level } = app.saved.now;
-  const more = level > 0 && button("", () => app.begin(true), app.words.fromLevel(level + 1));
+  const { level, carried } = app.saved.now;
+  const more =
+    (level > 0 || Object.keys(carried).length > 0) &&
+    button("", () => app.begin(true), level ? app.words.fromLevel(level + 1) : app.words.resume);
   return el(
     "div",
     "buttons",
@@ -24,7 +26,7 @@ function startButtons(app: App, label: string): HTMLElement {
 
 function hero({ sim, pictures }: App): HTMLElement | undefined {
   const { player, entities } = sim.def;
-  const first = Object.entries(sim.game.assets).find(([, asset]) => "palette" in asset)?.[0];
+  const first = Object.entries(sim.game.assets).find(([, asset]) => "emoji" in asset)?.[0];
   const asset = entities[player ?? ""]?.render.asset ?? first;
   return asset ? el("div", "hero", pictures.icon(asset)) : undefined;
 }

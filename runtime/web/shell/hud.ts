@@ -1,7 +1,7 @@
 /** The readouts above the playfield. */
 import { read } from "../sim/refs";
 import type { Sim } from "../sim/sim";
-import { checkedText } from "../view/frame";
+import { checkedText, compact } from "../view/frame";
 import type { Pictures } from "../view/pictures";
 import { el } from "./dom";
 import type { Words } from "./words";
@@ -16,10 +16,7 @@ export interface Reading {
   repeats?: boolean;
 }
 
-function formatted(value: unknown): unknown {
-  if (typeof value !== "number") return value ?? "";
-  return Math.abs(value) < 1e6 ? Math.round(value) : Intl.NumberFormat("en", { notation: "compact" }).format(value);
-}
+const formatted = (value: unknown) => (typeof value === "number" ? compact(value) : (value ?? ""));
 
 export function readings(sim: Sim): Reading[] {
   return sim.def.hud.map(({ label, value, of, icon }) => {

@@ -1,6 +1,6 @@
 /** Laying out a level, and putting entities in it. */
 import type { Entity } from "../api";
-import type { Definition, Scene } from "../game";
+import type { Backdrop, Definition, Scene } from "../game";
 import { clone } from "./data";
 import { finite } from "./mistakes";
 import { read } from "./refs";
@@ -88,4 +88,18 @@ export function follow(sim: Sim, share: number): void {
   if (bounds.width > width) camera.x += (rt.clamp(player.x, width / 2, bounds.width - width / 2) - camera.x) * share;
   if (bounds.height > height)
     camera.y += (rt.clamp(player.y, height / 2, bounds.height - height / 2) - camera.y) * share;
+}
+
+const ACCENTS = ["#ff6b6b", "#ffd166", "#4cd4a0", "#54b8ff", "#b28dff", "#ff9f5a"];
+const PLAIN: Backdrop = {
+  kind: "scene",
+  file: null,
+  sky: ["#1d2b53", "#35406e"],
+  layers: [],
+  palette: { surface: "#141a38", cell: "#2a3563", ink: "#ffffff", accents: ACCENTS },
+};
+
+export function backdropOf(sim: Sim): Backdrop {
+  const asset = sim.game.assets[sim.scene.backdrop ?? ""];
+  return asset?.kind === "scene" ? asset : PLAIN;
 }

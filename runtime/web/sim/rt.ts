@@ -1,5 +1,8 @@
 /** `rt`: the one object through which game code reaches the world. api.ts documents it. */
 import type { Entity, Rt } from "../api";
+import { gridOf } from "./grid";
+import { backdropOf } from "./level";
+import { minimax } from "./minimax";
 import { finite, guarded, show, unknown } from "./mistakes";
 import { touching } from "./physics";
 import { holds } from "./refs";
@@ -52,6 +55,10 @@ export function createRt(sim: Sim): Rt {
     },
     width: def.screen.width,
     height: def.screen.height,
+    get colors() {
+      const { palette } = backdropOf(sim);
+      return { ...palette, accents: [...palette.accents] };
+    },
     get camera() {
       return sim.world.camera;
     },
@@ -86,6 +93,13 @@ export function createRt(sim: Sim): Rt {
       const under = (e: Entity) => Math.abs(e.x - x) <= e.w / 2 && Math.abs(e.y - y) <= e.h / 2;
       if (type !== undefined) return list(type).findLast(under);
       return sim.drawOrder.flatMap(list).findLast(under);
+    },
+    nearest(to, ...types) {
+      let [best, least]: [Entity | undefined, number] = [undefined, Infinity];
+      for (const type of types) {
+        for (const e of list(type)) if (e !== to && rt.distance(e, to) < least) [best, least] = [e, rt.distance(e, to)];
+      }
+      return best;
     },
     hits(typeA, typeB) {
       const [first, second] = [sim.typeOf(typeA).collider, sim.typeOf(typeB).collider];
@@ -135,6 +149,11 @@ export function createRt(sim: Sim): Rt {
     clamp: (value, min, max) => Math.max(min, Math.min(max, value)),
     distance: (a, b) => Math.sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y)),
 
+    grid(cols, rows, size, { x, y } = { x: rt.width / 2, y: rt.height / 2 }) {
+      finite("rt.grid(cols, rows, size, { x, y })", cols, rows, size, x, y);
+      return gridOf(cols, rows, size, x, y);
+    },
+    minimax,
     cell: (col, row) => ({
       x: sim.bounds.left + (col + 0.5) * def.tileSize,
       y: sim.bounds.top + (row + 0.5) * def.tileSize,
@@ -176,6 +195,7 @@ export function createRt(sim: Sim): Rt {
       finite("rt.popup(x, y, text)", x, y);
       emit({ kind: "popup", x, y, text: String(text), color: String(color) });
     },
+    flash: (e) => emit({ kind: "flash", id: entity("rt.flash", e).id }),
     shake: (strength = 0.5) => emit({ kind: "shake", strength: Math.min(1, Number(strength) || 0) }),
   };
   return Object.freeze(guarded(rt, "rt", " The game's own data is under rt.state."));

@@ -38,4 +38,5 @@ export type Effect =
   | { kind: "tone"; hertz: number; seconds: number }
   | { kind: "burst"; x: number; y: number; color: string }
   | { kind: "popup"; x: number; y: number; text: string; color: string }
+  | { kind: "flash"; id: number }
   | { kind: "shake"; strength: number };

@@ -81,11 +81,17 @@ export function paintBackdrop(
   { width, height }: { width: number; height: number },
   cameraX: number,
   seconds: number,
+  image?: HTMLImageElement,
 ): void {
   const gradient = c.createLinearGradient(0, 0, 0, height);
   for (const [index, color] of sky.entries()) gradient.addColorStop(index / Math.max(1, sky.length - 1), color);
   c.fillStyle = gradient;
   c.fillRect(-2, -2, width + 4, height + 4);
+  if (image) {
+    const cover = Math.max(width / image.width, height / image.height);
+    const [w, h] = [image.width * cover, image.height * cover];
+    c.drawImage(image, (width - w) / 2, (height - h) / 2, w, h);
+  }
   for (const [index, { shape, color }] of layers.entries()) {
     const nearness = (index + 1) / layers.length;
     const horizon = Math.round(height * (0.55 + 0.3 * nearness));

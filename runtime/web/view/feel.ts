@@ -1,4 +1,4 @@
-/** Motion that is only for the eye: particles, floating text, shake and gliding. None of it is in the world. */
+/** Motion that is only for the eye: particles, floating text, flashes, shake and gliding. None of it is in the world. */
 import type { Entity, Point } from "../api";
 import type { Sim } from "../sim/sim";
 import type { Effect } from "../sim/world";
@@ -20,17 +20,20 @@ export class Feel {
   readonly calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
   private motes: Mote[] = [];
   private shake = 0;
+  private readonly flashes = new Map<number, number>();
   private shown = new Map<number, Point>();
 
   reset(): void {
     this.motes = [];
     this.shake = 0;
     this.shown.clear();
+    this.flashes.clear();
   }
 
   add(effect: Effect): void {
     if (effect.kind === "popup") this.motes.push({ ...effect, vx: 0, vy: this.calm ? 0 : -70, age: 0, life: 0.9 });
     if (this.calm) return;
+    if (effect.kind === "flash") this.flashes.set(effect.id, 0.9);
     if (effect.kind === "shake") this.shake = Math.max(this.shake, effect.strength);
     if (effect.kind !== "burst" || this.motes.length > MAX_MOTES) return;
     for (let i = 0; i < 14; i++) {
@@ -46,13 +49,18 @@ export class Feel {
     const before = this.shown;
     this.shown = new Map();
     const frame = compose(sim, (e: Entity) => {
-      if (!sim.typeOf(e.type).render.ease) return e;
+      const flash = this.flashes.get(e.id);
+      if (this.calm || !sim.typeOf(e.type).render.ease) return { x: e.x, y: e.y, flash };
       const from = before.get(e.id) ?? e;
       const share = dt ? 1 - Math.exp(-GLIDE * dt) : 1;
       const at = { x: from.x + (e.x - from.x) * share, y: from.y + (e.y - from.y) * share };
       this.shown.set(e.id, at);
-      return at;
+      return { ...at, flash };
     });
+    for (const [id, strength] of this.flashes) {
+      if (strength > 6 * dt) this.flashes.set(id, strength - 6 * dt);
+      else this.flashes.delete(id);
+    }
     this.motes = this.motes.filter((mote) => mote.age < mote.life);
     for (const mote of this.motes) {
       mote.age += dt;

@@ -1,6 +1,7 @@
 /** One picture of the world as a list of shapes, which any adapter can paint and the gates can read. */
 import type { Entity, Graphics, Point, TextStyle } from "../api";
 import type { Backdrop } from "../game";
+import { backdropOf } from "../sim/level";
 import { finite, guarded, show, unknown } from "../sim/mistakes";
 import type { Sim } from "../sim/sim";
 
@@ -10,9 +11,11 @@ interface Placed extends Point {
 
 export type Shape =
   | (Placed & { kind: "rect" | "oval"; w: number; h: number; fill: string | null; shaded?: boolean })
-  | (Placed & { kind: "sprite"; w: number; h: number; asset: string })
+  | (Placed & { kind: "sprite"; w: number; h: number; asset: string; white?: boolean })
   | (Placed & { kind: "text"; text: string; fit?: number })
   | (Placed & { kind: "path"; points: Point[]; fill: string | null; closed: boolean });
+
+export type Shown = Point & { flash?: number };
 
 export interface Frame {
   backdrop: Backdrop;
@@ -21,18 +24,22 @@ export interface Frame {
   screen: Shape[];
 }
 
-const PLAIN: Backdrop = { kind: "scene", sky: ["#1d2b53", "#35406e"], layers: [] };
 const EMOJI = /^(\p{Extended_Pictographic}|\p{Emoji_Modifier}|\u200d|\ufe0f)+$/u;
 const MAX_SHAPES = 20_000;
-
-export function backdropOf(sim: Sim): Backdrop {
-  const asset = sim.game.assets[sim.scene.backdrop ?? ""];
-  return asset?.kind === "scene" ? asset : PLAIN;
-}
 
 function checkedAsset(sim: Sim, asset: string): string {
   if (typeof asset === "string" && (Object.hasOwn(sim.game.assets, asset) || /[^\p{ASCII}]/u.test(asset))) return asset;
   throw unknown("asset or emoji", asset, Object.keys(sim.game.assets));
+}
+
+const SUFFIXES = ["K", "M", "B", "T"];
+
+/** 12345678 as 12.3M. */
+export function compact(value: number): string {
+  if (Math.abs(value) < 1e5) return String(Math.round(value));
+  const thousands = Math.floor(Number(value.toExponential(2).split("e")[1]) / 3);
+  const suffix = SUFFIXES[thousands - 1];
+  return suffix ? (value / 1000 ** thousands).toPrecision(3) + suffix : value.toExponential(2);
 }
 
 /** Text that shows a missing value is always a bug. */
@@ -69,6 +76,21 @@ function graphics(sim: Sim, shapes: Shape[]): Graphics {
       for (const { x, y } of points) finite("Each point { x, y } of g.poly", x, y);
       add({ kind: "path", x: 0, y: 0, points, fill, closed: true, style: { ...style, angle: 0, flip: false } });
     },
+    bar(x, y, w, h, share, color) {
+      finite("g.bar(x, y, w, h, share)", x, y, w, h, share);
+      const rim = Math.min(3, h / 5);
+      const filled = (w - 2 * rim) * sim.rt.clamp(share, 0, 1);
+      g.rect(x, y, w, h, "#0b0d1870", { radius: h / 2 });
+      if (filled) g.rect(x - w / 2 + rim + filled / 2, y, filled, h - 2 * rim, color, { radius: h / 2 });
+    },
+    board({ x, y, cols, rows, size, cells }) {
+      const { surface, cell } = sim.rt.colors;
+      const side = size - Math.min(4, size / 16);
+      g.rect(x, y + 5, cols * size + 14, rows * size + 14, "#00000030", { radius: 16 });
+      g.rect(x, y, cols * size + 14, rows * size + 14, surface, { radius: 16 });
+      for (const each of cells)
+        g.rect(each.x, each.y, side, side, cell, { radius: size / 7, alpha: (each.col + each.row) % 2 ? 1 : 0.55 });
+    },
     sprite(asset, x, y, size, style = {}) {
       finite("g.sprite(asset, x, y, size), after the asset,", x, y, size);
       add({ kind: "sprite", asset: checkedAsset(sim, asset), x, y, w: size, h: size, style });
@@ -85,7 +107,7 @@ function graphics(sim: Sim, shapes: Shape[]): Graphics {
   return Object.freeze(guarded(g, "g"));
 }
 
-function entityShapes(sim: Sim, e: Entity, { x, y }: Point, shapes: Shape[]): void {
+function entityShapes(sim: Sim, e: Entity, { x, y, flash }: Shown, shapes: Shape[]): void {
   const { shape } = sim.typeOf(e.type).render;
   const { w, h, alpha, angle, flip } = e;
   if (e.asset)
@@ -94,6 +116,11 @@ function entityShapes(sim: Sim, e: Entity, { x, y }: Point, shapes: Shape[]): vo
     const style = { alpha, angle, radius: Math.min(w, h) / 6 };
     shapes.push({ kind: shape === "box" ? "rect" : "oval", x, y, w, h, fill: e.color, shaded: true, style });
   }
+  const body = shapes.at(-1);
+  if (flash && body && (e.asset || shape !== "none")) {
+    const white = body.kind === "sprite" ? { white: true } : { fill: "#ffffff" };
+    shapes.push({ ...body, ...white, style: { ...body.style, alpha: flash } });
+  }
   if (e.text !== "" && e.text != null) {
     const text = checkedText(`The text of a "${e.type}"`, e.text);
     shapes.push({ kind: "text", text, x, y, fit: w * 0.88, style: { alpha, size: Math.min(48, h * 0.55) } });
@@ -101,7 +128,7 @@ function entityShapes(sim: Sim, e: Entity, { x, y }: Point, shapes: Shape[]): vo
 }
 
 /** `place` says where to show an entity, which may trail where it is. */
-export function compose(sim: Sim, place: (e: Entity) => Point = (e) => e): Frame {
+export function compose(sim: Sim, place: (e: Entity) => Shown = ({ x, y }) => ({ x, y })): Frame {
   const { camera, entities } = sim.world;
   const frame: Frame = { backdrop: backdropOf(sim), camera: { ...camera }, world: [], screen: [] };
   const paint = (hook: "draw" | "overlay", shapes: Shape[]) => {

@@ -1,7 +1,8 @@
 /** Bitmaps for assets and emoji, drawn once. */
 import { type Art, type Game, type Picture, plainEmoji } from "../game";
 
-const SIZE = 192;
+const SIZE = 256;
+const MARGIN = 6;
 
 export interface Bitmap {
   canvas: HTMLCanvasElement;
@@ -34,7 +35,35 @@ function fromPixels(rows: string[], palette: Picture["palette"]): Bitmap {
   return bitmap(columns * dot, rows.length * dot, paint, true);
 }
 
+/** A faint light rim over a soft shadow keeps a sprite clear on any backdrop. */
+function fromImage(image: HTMLImageElement): Bitmap {
+  const scale = (SIZE - 2 * MARGIN) / Math.max(image.width, image.height);
+  const [w, h] = [image.width * scale, image.height * scale];
+  return bitmap(SIZE, SIZE, (c) => {
+    for (const shadow of [
+      { shadowColor: "#00000059", shadowBlur: MARGIN },
+      { shadowColor: "#ffffff99", shadowBlur: 3 },
+    ]) {
+      Object.assign(c, shadow).drawImage(image, (SIZE - w) / 2, (SIZE - h) / 2, w, h);
+    }
+  });
+}
+
+function silhouette({ canvas, stretches }: Bitmap): Bitmap {
+  const paint = (c: CanvasRenderingContext2D) => {
+    c.drawImage(canvas, 0, 0);
+    Object.assign(c, { globalCompositeOperation: "source-in", fillStyle: "#fff" }).fillRect(
+      0,
+      0,
+      canvas.width,
+      canvas.height,
+    );
+  };
+  return bitmap(canvas.width, canvas.height, paint, stretches);
+}
+
 export class Pictures {
+  readonly images = new Map<string, HTMLImageElement>();
   private readonly bitmaps = new Map<string, Bitmap>();
 
   constructor(
@@ -43,19 +72,18 @@ export class Pictures {
   ) {}
 
   async load(): Promise<void> {
-    const decode = async ([emoji, svg]: [string, string]) => {
-      const image = new Image();
-      image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+    const decode = async ([name, url]: [string, string]) => {
+      const image = Object.assign(new Image(), { src: url });
       await image.decode();
-      const drawn = bitmap(SIZE, SIZE, (c) => c.drawImage(image, 0, 0, SIZE, SIZE));
-      this.bitmaps.set(emoji, drawn);
+      this.images.set(name, image);
     };
     await Promise.all(Object.entries(this.art).map(decode));
   }
 
-  get(name: string): Bitmap {
-    const key = plainEmoji(name);
-    const found = this.bitmaps.get(key) ?? this.make(name);
+  /** With `white`, its silhouette. */
+  get(name: string, white = false): Bitmap {
+    const key = white ? `white ${name}` : name;
+    const found = this.bitmaps.get(key) ?? (white ? silhouette(this.get(name)) : this.make(name));
     this.bitmaps.set(key, found);
     return found;
   }
@@ -70,9 +98,10 @@ export class Pictures {
 
   private make(name: string): Bitmap {
     const asset = Object.hasOwn(this.game.assets, name) ? this.game.assets[name] : undefined;
-    const picture = asset && "palette" in asset ? asset : undefined;
-    if (picture?.pixels) return fromPixels(picture.pixels, picture.palette);
-    if (picture?.emoji && plainEmoji(picture.emoji) in this.art) return this.get(picture.emoji);
+    const picture = asset && "emoji" in asset ? asset : undefined;
+    if (picture?.pixels && !picture.file) return fromPixels(picture.pixels, picture.palette);
+    const image = this.images.get(picture?.file ?? plainEmoji(picture?.emoji ?? name));
+    if (image) return fromImage(image);
     return bitmap(SIZE, SIZE, (c) => {
       c.fillStyle = picture?.color ?? "#fff";
       if (asset) {

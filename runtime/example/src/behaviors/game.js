@@ -23,6 +23,7 @@ export function onPress(rt, control) {
   for (const spider of rt.all("spider")) {
     if (rt.distance(spider, bee) > PUFF_RANGE) continue;
     const angle = Math.atan2(spider.y - bee.y, spider.x - bee.x);
+    rt.flash(spider);
     spider.x += Math.cos(angle) * 220;
     spider.y += Math.sin(angle) * 220;
   }
@@ -30,14 +31,12 @@ export function onPress(rt, control) {
 
 export function overlay(rt, g) {
   const ready = 1 - rt.state.recharge / rt.config.puffRecharge;
-  g.rect(rt.width / 2, rt.height - 24, 208, 20, "#00000055", { radius: 10 });
-  g.rect(rt.width / 2 - 100 * (1 - ready), rt.height - 24, 200 * ready, 12, "#ffd166", { radius: 6 });
+  g.bar(rt.width / 2, rt.height - 24, 200, 18, ready, "#ffd166");
 }
 
 export function autoplay(rt) {
   const bee = rt.one("bee");
-  const nearest = (type) => rt.all(type).sort((a, b) => rt.distance(a, bee) - rt.distance(b, bee))[0];
-  const [flower, spider] = [nearest("flower"), nearest("spider")];
+  const [flower, spider] = [rt.nearest(bee, "flower"), rt.nearest(bee, "spider")];
   const threat = spider && rt.distance(spider, bee) < 90;
   if (threat && rt.state.recharge === 0) return { press: "puff" };
   if (!flower) return null;

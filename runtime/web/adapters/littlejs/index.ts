@@ -14,8 +14,11 @@ export const open: OpenAdapter = async (stage, game, pictures) => {
   const tiles = new Map<Bitmap, LJS.TileInfo>();
   let paint = () => {};
 
-  function paintSprite(c: CanvasRenderingContext2D, { asset, x, y, w, h, style }: Shape & { kind: "sprite" }): void {
-    const bitmap = pictures.get(asset);
+  function paintSprite(
+    c: CanvasRenderingContext2D,
+    { asset, white, x, y, w, h, style }: Shape & { kind: "sprite" },
+  ): void {
+    const bitmap = pictures.get(asset, white);
     const { canvas, stretches } = bitmap;
     const tile =
       tiles.get(bitmap) ?? LJS.tile(0, LJS.vec2(canvas.width, canvas.height), new LJS.TextureInfo(canvas, false), 0, 0);
@@ -39,7 +42,7 @@ export const open: OpenAdapter = async (stage, game, pictures) => {
       shapes.flatMap((shape) => (shape.kind === "sprite" ? paintSprite(c, shape) : paintVector(c, shape)) ?? []);
     c.save();
     c.setTransform(c.canvas.width / screen.width, 0, 0, c.canvas.height / screen.height, 0, 0);
-    paintBackdrop(c, backdrop, screen, camera.x, seconds);
+    paintBackdrop(c, backdrop, screen, camera.x, seconds, pictures.images.get(backdrop.file ?? ""));
     c.save();
     c.translate(screen.width / 2 - camera.x, screen.height / 2 - camera.y);
     const inWorld = paintAll(world);

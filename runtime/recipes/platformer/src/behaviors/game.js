@@ -6,6 +6,8 @@ const groundAt = (rt, x, y) => rt.at(x, y, "grass") ?? rt.at(x, y, "dirt") ?? rt
 export function start(rt) {
   const { x, y } = rt.one("player");
   rt.state.safeSpot = { x, y };
+  for (const enemy of rt.all("enemy")) enemy.heading = rt.pick([-1, 1]);
+  for (const item of rt.shuffle(rt.all("item")).slice(0, 3)) Object.assign(item, { w: 46, h: 46, worth: 5 });
 }
 
 export function update(rt) {
