@@ -38,7 +38,8 @@ def _private_ray(neutral: str) -> Iterator[None]:
     """Everything here is undone once Ray's processes have started, and they keep what they inherited."""
     with ExitStack() as stack:
         stack.enter_context(patch.dict(os.environ, {"RAY_AUTH_TOKEN": _TOKEN, **_ENVIRONMENT}))
-        for name in ("PLAYPROOF_API_KEY", "OPENAI_API_KEY"):  # a key travels with its run, and no browser inherits it
+        # A key travels with its run, and no browser inherits it.
+        for name in ("PLAYPROOF_API_KEY", "PLAYPROOF_IMAGE_API_KEY", "OPENAI_API_KEY"):
             os.environ.pop(name, None)
         import ray
         from ray._private import node, ray_constants, utils

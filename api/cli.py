@@ -47,15 +47,27 @@ def make(
     brief: Annotated[str, typer.Argument(help="The game, in a sentence or a few pages.")],
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new or empty folder for the project.")] = None,
     seed: Annotated[int | None, typer.Option(help="Lays out the levels. Random unless given.")] = None,
+    asset: Annotated[
+        list[str] | None, typer.Option(metavar="ID=FILE", help="Your own picture, such as player=me.jpg.")
+    ] = None,
     model: Annotated[str | None, typer.Option(help="A model's name, folder:DIR or composer.")] = None,
     strong_model: Annotated[str | None, typer.Option(help="Takes over after five failed attempts.")] = None,
+    image_model: Annotated[str | None, typer.Option(help="Paints the sprites and the backdrop.")] = None,
     base_url: BaseUrl = None,
     max_cost: Annotated[float | None, typer.Option(metavar="USD", help="The run's budget. Default: 1.")] = None,
     as_json: Json = False,
 ) -> None:
     """Make a game from a brief, and prove that it can be played."""
+    assets = dict(each.partition("=")[::2] for each in asset or [])
+    if len(assets) < len(asset or []) or not all([*assets, *assets.values()]):
+        raise BadInput("bad_asset", "Give each --asset as ID=FILE, with an id of its own.")
     settings = {"model": model, "strong_model": strong_model, "base_url": base_url, "max_cost": max_cost}
-    _run(lambda studio, listener: studio.make(brief, out=out, seed=seed, on_event=listener), as_json, **settings)
+    _run(
+        lambda studio, listener: studio.make(brief, out=out, seed=seed, assets=assets, on_event=listener),
+        as_json,
+        image_model=image_model,
+        **settings,
+    )
 
 
 @app.command()

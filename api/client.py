@@ -5,13 +5,14 @@ from __future__ import annotations
 import atexit
 import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from playproof.actors.embedded import EMBEDDED
+from playproof.contracts.assets import ImageFile
 from playproof.contracts.errors import BadInput
 from playproof.contracts.run import RunRequest, RunResult, RunState, checked_brief
 from playproof.contracts.trace import Event
@@ -28,11 +29,20 @@ if TYPE_CHECKING:
 
 Listener = Callable[[Event], None]
 Folder = str | PathLike[str]
+MAX_UPLOADS = 12
 _FIXED_AT_START = ("home", "browser", "role_actors", "gate_actors", "max_running", "max_queued")
 
 
 def _ignore(event: Event) -> None:
     pass
+
+
+def _uploads(assets: Mapping[str, Folder]) -> dict[str, ImageFile]:
+    from playproof.runtime.images import uploaded
+
+    if len(assets) > MAX_UPLOADS:
+        raise BadInput("too_many_assets", f"A game may be given at most {MAX_UPLOADS} pictures.")
+    return {name: uploaded(Path(path).expanduser()) for name, path in assets.items()}
 
 
 class Studio:
@@ -59,10 +69,13 @@ class Studio:
         *,
         out: Folder | None = None,
         seed: int | None = None,
+        assets: Mapping[str, Folder] | None = None,
         on_event: Listener = _ignore,
         **settings: Any,
     ) -> RunResult:
         """Makes a game, and writes its project to `out`, a new or empty folder. `settings` apply to this run alone.
+
+        `assets` maps an asset's id, or "player" or "background", to an image file of your own.
 
         Bad input raises BadInput. Any run that starts returns a result, whose `status` says how it ended.
         """
@@ -76,6 +89,7 @@ class Studio:
             brief=brief,
             seed=secrets.randbelow(2**31) if seed is None else seed,
             out=folder and str(folder),
+            assets=_uploads(assets) if assets else {},
             **chosen.model_dump(include=set(RunRequest.model_fields)),
         )
         state = RunState(run_id=f"run-{secrets.token_hex(6)}", game_id=f"game-{secrets.token_hex(5)}", request=request)

@@ -17,6 +17,11 @@ _NOTE = r"([A-G][#b]?[1-7]|[-.])"
 Notes = Annotated[str, Field(pattern=rf"^{_NOTE}( +{_NOTE})*$", max_length=2000)]
 
 
+class ImageFile(Contract):
+    suffix: Literal["webp", "svg"]
+    data: bytes
+
+
 class Picture(Contract):
     """An image file, else a grid of pixels, else an emoji. With none, it is drawn as a disc of its colour."""
 

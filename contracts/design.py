@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from playproof.contracts.assets import AssetKind, AssetSpec
+from playproof.contracts.assets import AssetKind, AssetSpec, ImagePath
 from playproof.contracts.base import Contract, Id, Number
 from playproof.contracts.claims import Claim
 from playproof.contracts.definition import Blueprint, Scene
@@ -33,3 +33,10 @@ class Levels(Contract):
 
 class Assets(Contract):
     assets: dict[Id, AssetSpec]
+
+
+class Art(Assets):
+    """The specs, with the files of those that a user or an images endpoint supplied."""
+
+    media: dict[ImagePath, bytes] = Field(default_factory=dict)
+    warnings: list[str] = Field(default_factory=list)

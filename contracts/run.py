@@ -4,8 +4,9 @@ from typing import Literal
 
 from pydantic import Field
 
+from playproof.contracts.assets import ImageFile
 from playproof.contracts.base import Contract
-from playproof.contracts.design import Assets, Design, Levels
+from playproof.contracts.design import Art, Design, Levels
 from playproof.contracts.errors import BadInput
 from playproof.contracts.profile import Profile
 from playproof.contracts.source import Source
@@ -34,6 +35,9 @@ class RunRequest(Contract):
     seed: int
     model: str
     strong_model: str | None = None
+    image_model: str | None = None
+    assets: dict[str, ImageFile] = Field(default_factory=dict)
+    """The user's own pictures."""
     escalate_after: int
     give_up_after: int
     max_cost: float
@@ -62,7 +66,7 @@ class Draft(Contract):
     design: Design | None = None
     files: dict[str, str] | None = None
     levels: Levels | None = None
-    assets: Assets | None = None
+    assets: Art | None = None
     source: Source | None = None
     turns: dict[str, list[Message]] = Field(default_factory=dict)
     """Each role's turns after its first prompt. Repair only appends, so that providers' caches keep hitting."""

@@ -1,10 +1,11 @@
 """The source project: game.json and the game's own files."""
 
+import hashlib
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from playproof.contracts.assets import AssetSpec
+from playproof.contracts.assets import AssetSpec, ImagePath
 from playproof.contracts.base import Contract, Id, Number, digest
 from playproof.contracts.claims import Claim
 from playproof.contracts.definition import Definition
@@ -42,21 +43,27 @@ class Game(Contract):
     config: dict[Id, Tunable] = Field(default_factory=dict)
     claims: list[Claim] = Field(default_factory=list)
 
+    def image_files(self) -> dict[str, str]:
+        """The path of each asset that is a file, by the asset's id."""
+        return {name: path for name, spec in self.assets.items() if (path := getattr(spec, "file", None))}
+
 
 class Source(Contract):
     game: Game
     files: dict[Annotated[str, Field(pattern=SOURCE_PATH)], str] = Field(default_factory=dict)
     """Every module but src/main.js, which follows from the definition."""
+    media: dict[ImagePath, bytes] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _within_limits(self) -> Self:
         if MAIN_JS in self.files:
             raise ValueError(f"{MAIN_JS} is generated; put logic in src/behaviors/")
         size = len(self.game.model_dump_json(exclude_defaults=True)) + sum(len(t.encode()) for t in self.files.values())
-        if len(self.files) > MAX_FILES or size > MAX_BYTES:
+        if len(self.files) + len(self.media) > MAX_FILES or size + sum(map(len, self.media.values())) > MAX_BYTES:
             raise ValueError(f"a source may hold at most {MAX_FILES} files and {MAX_BYTES // 10**6} MB")
         return self
 
     @property
     def hash(self) -> str:
-        return digest([self.game.brief_json(), sorted(self.files.items())])
+        media = sorted((path, hashlib.sha256(data).hexdigest()) for path, data in self.media.items())
+        return digest([self.game.brief_json(), sorted(self.files.items()), media])

@@ -1,5 +1,6 @@
 """The one build: a source in, one bundle out. The same input gives the same bytes in any folder."""
 
+import base64
 import gzip
 import hashlib
 import json
@@ -96,10 +97,15 @@ def _art(source: Source, shipped: str) -> tuple[dict[str, str], list[str]]:
         emoji: f"data:image/svg+xml,{quote(sprites.svg(emoji), safe=' =:/<>,')}"
         for emoji in sprites.emoji_in(shipped + code)
     }
+    for path in source.game.image_files().values():
+        kind = {"svg": "svg+xml", "jpg": "jpeg"}.get(suffix := path.rpartition(".")[2], suffix)
+        art[path] = f"data:image/{kind};base64,{base64.b64encode(source.media[path]).decode()}"
     warnings = [
         f'Asset "{name}" has no picture, so it is drawn as a disc.'
         for name, asset in source.game.assets.items()
-        if isinstance(asset, Picture) and not asset.pixels and sprites.plain(asset.emoji or "") not in art
+        if isinstance(asset, Picture)
+        and not (asset.file or asset.pixels)
+        and sprites.plain(asset.emoji or "") not in art
     ]
     return art, warnings
 
@@ -127,7 +133,7 @@ def build(request: BuildRequest) -> BuildResult:
         raise Invalid([Finding(message=f"The bundle has {size:,} bytes, {gzip_size:,} gzipped; {limits}.")])
     if f"var {GLOBAL}=" not in bundle:
         raise Invalid([Finding(message=f"The bundle does not define {GLOBAL}.")])
-    assets = [PackagedAsset(id=sprites.names()[emoji], size=len(svg)) for emoji, svg in art.items()]
+    assets = [PackagedAsset(id=sprites.names().get(name, name), size=len(url)) for name, url in art.items()]
     return BuildResult(
         summary=BuildSummary(
             source_hash=source.hash,

@@ -34,10 +34,10 @@ def pretty_json(value: object, indent: str = "", used: int = 0) -> str:
     return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
 
 
-def source_of(game: object, files: dict[str, str]) -> Source:
+def source_of(game: object, files: dict[str, str], media: dict[str, bytes] | None = None) -> Source:
     """Raises Invalid, with a pointer for each fault."""
     try:
-        return Source(game=Game.model_validate(game), files=files)
+        return Source(game=Game.model_validate(game), files=files, media=media or {})
     except ValidationError as error:
         raise Invalid.from_validation(error, game, GAME_JSON) from None
 
@@ -49,20 +49,27 @@ def _text(folder: Path, name: str) -> str:
         raise BadInput("not_utf8", f"{folder / name} is not UTF-8 text: save it as UTF-8.") from None
 
 
+def _require_small(folder: Path, names: list[str]) -> None:
+    if len(names) > MAX_FILES or sum((folder / name).stat().st_size for name in [GAME_JSON, *names]) > MAX_BYTES:
+        raise BadInput("source_too_large", f"A source may hold at most {MAX_FILES} files and {MAX_BYTES // 10**6} MB.")
+
+
 def read_project(folder: Path) -> Source:
     if not (folder / GAME_JSON).is_file():
         raise BadInput("not_a_project", f"{folder} is not a game's folder: it has no {GAME_JSON}.")
     found = (path.relative_to(folder).as_posix() for path in folder.glob("src/**/*.js") if path.is_file())
     names = sorted(name for name in found if name != MAIN_JS and "/." not in name)
-    if len(names) > MAX_FILES or sum((folder / name).stat().st_size for name in [GAME_JSON, *names]) > MAX_BYTES:
-        raise BadInput("source_too_large", f"A source may hold at most {MAX_FILES} files and {MAX_BYTES // 10**6} MB.")
+    _require_small(folder, names)
     if odd := next((name for name in names if not re.match(SOURCE_PATH, name)), None):
         raise BadInput("bad_file_name", f"Rename {folder / odd}: a module's name has only letters, digits, - and _.")
     try:
         game = json.loads(_text(folder, GAME_JSON))
     except json.JSONDecodeError as error:
         raise Invalid([Finding(message=f"This is not JSON: {error.msg}.", file=GAME_JSON, line=error.lineno)]) from None
-    return source_of(game, {name: _text(folder, name) for name in names})
+    source = source_of(game, {name: _text(folder, name) for name in names})
+    images = sorted({path for path in source.game.image_files().values() if (folder / path).is_file()})
+    _require_small(folder, names + images)
+    return source.model_copy(update={"media": {path: (folder / path).read_bytes() for path in images}})
 
 
 def require_empty(folder: Path) -> None:
@@ -81,8 +88,9 @@ def _write(folder: Path, name: str, content: str | bytes) -> None:
 
 def write_source(folder: Path, source: Source) -> None:
     require_empty(folder)
-    for name, text in {GAME_JSON: pretty_json(source.game.brief_json()) + "\n", **source.files}.items():
-        _write(folder, name, text)
+    _write(folder, GAME_JSON, pretty_json(source.game.brief_json()) + "\n")
+    for name, content in (source.files | source.media).items():
+        _write(folder, name, content)
 
 
 def write_build(folder: Path, source: Source, built: BuildResult) -> None:

@@ -60,6 +60,11 @@ def _script_findings(source: Source, path: str) -> list[Finding]:
 def validate(source: Source) -> list[Finding]:
     """Everything that stands between a source and its build."""
     findings = [finding for path in source.files for finding in _script_findings(source, path)]
+    for name, path in source.game.image_files().items():
+        if path not in source.media:
+            findings.append(
+                Finding(message=f"There is no file {path}.", file=GAME_JSON, pointer=f"/assets/{name}/file")
+            )
     for index, behavior in enumerate(source.game.game_definition.behaviors):
         if behavior.use and behavior.use not in standard_behaviors():
             message = no_such("standard behaviour", behavior.use, standard_behaviors())

@@ -1,6 +1,6 @@
 """Putting the roles' parts together as one source."""
 
-from playproof.contracts.design import Assets, Design, Levels
+from playproof.contracts.design import Art, Assets, Design, Levels
 from playproof.contracts.source import Source
 from playproof.runtime.project import source_of
 
@@ -13,13 +13,13 @@ def level_edits(levels: Levels) -> dict[str, object]:
     return {**values, "/gameDefinition/scenes": [scene.brief_json() for scene in levels.scenes]}
 
 
-def assemble(design: Design, files: dict[str, str], levels: Levels, assets: Assets, seed: int) -> Source:
+def assemble(design: Design, files: dict[str, str], levels: Levels, art: Art, seed: int) -> Source:
     seeds = [(seed + index) % 2**32 for index in range(_SEEDS[design.profile.tick_model])]
     game = design.model_dump(mode="json", include={"profile", "game_definition", "config", "claims"})
     game["gameDefinition"] |= {"scenes": [scene.brief_json() for scene in levels.scenes], "seeds": seeds}
     for key, value in levels.config.items():
         game["config"][key]["value"] = value
-    return source_of({"schemaVersion": 1, **game, **assets.brief_json()}, files)
+    return source_of({"schemaVersion": 1, **game, "assets": art.brief_json()["assets"]}, files, art.media)
 
 
 def parts(source: Source) -> tuple[Levels, Assets]:

@@ -18,7 +18,7 @@ def edited(source: Source, edits: Mapping[str, Any], files: Mapping[str, str] | 
         except (JsonPointerException, IndexError, TypeError):
             message = "An edit's key must be a JSON pointer whose parent exists, such as /config/speed/value."
             raise Invalid([Finding(message=message, file=GAME_JSON, pointer=pointer)]) from None
-    return source_of(game, {**source.files, **(files or {})})
+    return source_of(game, {**source.files, **(files or {})}, source.media)
 
 
 def _weakenings(before: Game, after: Game) -> Iterator[str]:
@@ -36,7 +36,7 @@ def _weakenings(before: Game, after: Game) -> Iterator[str]:
         if not now or was != (now if was.fixed else now.model_copy(update={"value": was.value})):
             yield f"/config/{key}"
     kept: dict[str, tuple[set[Any], set[Any]]] = {
-        "/assets": (set(before.assets), set(after.assets)),
+        "/assets": ({*before.assets, *before.image_files().items()}, {*after.assets, *after.image_files().items()}),
         "/gameDefinition/entities": (set(old.entities), set(new.entities)),
         "/gameDefinition/controls": (set(old.controls), set(new.controls)),
         "/gameDefinition/behaviors": ({each.id for each in old.behaviors}, {each.id for each in new.behaviors}),

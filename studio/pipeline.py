@@ -58,7 +58,7 @@ class Pipeline:
             state.node = "build"
         try:
             async with slots:
-                if state.model != COMPOSER:
+                if state.model != COMPOSER or state.request.image_model:
                     await self._crew.ready()  # no money is spent on a game that could not be checked
                 while state.node != graph.END:
                     await self._step()
@@ -110,7 +110,12 @@ class Pipeline:
             self.state.profile = ARCHETYPES[GENERIC]
 
     async def _design(self) -> None:
-        design = await self._ask(Designer())
+        try:
+            design = await self._ask(Designer())
+        except Invalid as invalid:
+            if self.state.model == COMPOSER:  # its designs are sound, so it is the user's --asset that does not fit
+                raise BadInput("unknown_asset", invalid.findings[0].message) from None
+            raise
         design.profile = self._in_table(design.profile)
         self.state.draft.design, self.state.unmet = design, list(design.unmet)
 
@@ -207,8 +212,8 @@ class Pipeline:
             raise
 
     async def _emit(self) -> None:
-        assert self._built
-        for warning in self._built.summary.log:
+        assert self._built and self.state.draft.assets
+        for warning in [*self.state.draft.assets.warnings, *self._built.summary.log]:
             self._warn(warning)
         self.state.status = "succeeded"
 
@@ -224,7 +229,7 @@ class Pipeline:
         state, draft = self.state, self.state.draft
         turns = [*draft.turns.get(role.pool, []), *([turn] if turn else [])]
         line = Line(state.run_id, state.seq, state.request, state.model, state.tier, self._endpoint, self._home)
-        task = Task(state.request.brief, state.profile, draft.design, source, turns)
+        task = Task(state.request.brief, state.profile, draft.design, source, turns, list(state.request.assets))
         answer = await self._crew.perform(role, task, line)
         draft.turns[role.pool] = [*turns, Message(role="assistant", content=answer.text or "(nothing)")]
         if answer.value is None:

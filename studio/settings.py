@@ -18,11 +18,12 @@ from playproof.studio.models.providers import OPENAI_URL
 Layer = dict[str, Any]
 
 
-def _bound_key(layers: list[Layer]) -> Layer:
+def _bound_key(layers: list[Layer], prefix: str = "", default: str | None = OPENAI_URL) -> Layer:
     """The first URL, and the first key that was set for it. A key given with no URL at all is for any."""
-    url = next((layer["base_url"] for layer in layers if layer.get("base_url")), OPENAI_URL)
-    fitting = (layer for layer in layers if str(layer.get("base_url") or url).rstrip("/") == str(url).rstrip("/"))
-    return {"base_url": url, "api_key": next((layer["api_key"] for layer in fitting if layer.get("api_key")), None)}
+    at, key = f"{prefix}base_url", f"{prefix}api_key"
+    url = next((layer[at] for layer in layers if layer.get(at)), default)
+    fitting = (layer for layer in layers if str(layer.get(at) or url).rstrip("/") == str(url).rstrip("/"))
+    return {at: url, key: next((layer[key] for layer in fitting if layer.get(key)), None)}
 
 
 def _config_file(home: Path) -> Layer:
@@ -33,6 +34,18 @@ def _config_file(home: Path) -> Layer:
         raise BadInput("bad_setting", f"{path} is not valid TOML in UTF-8: {error}.") from None
 
 
+def _require_usable(base_url: str, key: SecretStr | None) -> None:
+    try:
+        url = urlsplit(base_url)
+        usable = url.scheme in ("http", "https") and url.hostname and url.port != 0
+    except ValueError:
+        usable = False
+    if not usable or url.username or url.query:
+        raise BadInput("bad_setting", "The base URL must look like https://host/v1, with no key or password in it.")
+    if key and not all("!" <= char <= "~" for char in key.get_secret_value().strip()):
+        raise BadInput("bad_setting", "The API key holds a space or a character that is not ASCII: paste it again.")
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="PLAYPROOF_", env_ignore_empty=True, extra="forbid")
 
@@ -41,6 +54,9 @@ class Settings(BaseSettings):
     strong_model: str | None = None
     base_url: str = OPENAI_URL
     api_key: SecretStr | None = None
+    image_model: str | None = None
+    image_base_url: str | None = None
+    image_api_key: SecretStr | None = None
     timeout: float = Field(180, gt=0)
     max_output_tokens: int = Field(16_000, gt=0)
     max_cost: float = Field(1, gt=0)
@@ -68,7 +84,7 @@ class Settings(BaseSettings):
         # A stored key outlasts the endpoint of the day, so it is always tied to one.
         stored = {"base_url": OPENAI_URL, **file} if file.get("api_key") else file
         merged = {key: value for layer in [file, *reversed(layers)] for key, value in layer.items()}
-        merged |= _bound_key([*layers, stored, openai]) | {"home": home}
+        merged |= _bound_key([*layers, stored, openai]) | _bound_key([*layers, file], "image_", None) | {"home": home}
         try:
             settings = cls(**merged)
         except ValidationError as error:
@@ -78,15 +94,8 @@ class Settings(BaseSettings):
         return settings._checked()
 
     def _checked(self) -> Self:
-        try:
-            url = urlsplit(self.base_url)
-            usable = url.scheme in ("http", "https") and url.hostname and url.port != 0
-        except ValueError:
-            usable = False
-        if not usable or url.username or url.query:
-            raise BadInput("bad_setting", "The base URL must look like https://host/v1, with no key or password in it.")
-        if self.api_key and not all("!" <= char <= "~" for char in self.api_key.get_secret_value().strip()):
-            raise BadInput("bad_setting", "The API key holds a space or a character that is not ASCII: paste it again.")
+        _require_usable(self.base_url, self.api_key)
+        _require_usable(self.image_base_url or self.base_url, self.image_api_key)
         if self.strong_model and COMPOSER in (self.model, self.strong_model):
             raise BadInput(
                 "bad_setting", "A strong model takes over from a first model, and neither can be the composer."
@@ -100,5 +109,11 @@ class Settings(BaseSettings):
         return self
 
     def endpoint(self) -> Endpoint:
-        key = self.api_key.get_secret_value().strip() if self.api_key else None
-        return Endpoint(self.base_url, key, self.timeout, self.max_output_tokens)
+        def at(url: str, key: SecretStr | None, images: Endpoint | None = None) -> Endpoint:
+            return Endpoint(
+                url, key.get_secret_value().strip() if key else None, self.timeout, self.max_output_tokens, images
+            )
+
+        return at(
+            self.base_url, self.api_key, at(self.image_base_url, self.image_api_key) if self.image_base_url else None
+        )

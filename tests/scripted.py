@@ -67,13 +67,14 @@ class Scripted:
     def __init__(self, **replies):
         self.replies = {role: [reply] for role, reply in good_replies().items()} | replies
         self.requests = []
-        roles = {prefix(role).content: role for role in self.replies}
+        roles = {prefix(role).content: role for role in good_replies()}
         scripted = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["content-length"])))
-                role = roles[body["messages"][0]["content"]]
+                body.setdefault("messages", [{"role": "user", "content": body.get("prompt")}])
+                role = "image" if self.path.endswith("/images/generations") else roles[body["messages"][0]["content"]]
                 key = self.headers["authorization"].removeprefix("Bearer ")
                 scripted.requests.append(Request(role, body["model"], body["messages"], key))
                 queue = scripted.replies[role]

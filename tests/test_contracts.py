@@ -73,7 +73,8 @@ def test_the_coder_is_shown_every_rule_and_every_member():
     assert set(standard_behaviors()) == {path.stem for path in (ROOT / "runtime/web/behaviors").glob("*.ts")} - {
         "params"
     }
-    assert len(api_reference()) / 3.5 < 3000  # tokens, at a cautious 3.5 characters each
+    reference = api_reference() + "".join(each.reference for each in standard_behaviors().values())
+    assert len(reference) / 3.2 < 5000  # tokens, at a cautious 3.2 characters each
 
 
 def test_every_node_of_the_graph_exists_and_is_reachable():

@@ -113,6 +113,46 @@ def test_in_a_sandboxed_frame_keys_work_storage_is_denied_and_the_host_hears(ope
     assert page.evaluate("scrollY") == 0
 
 
+SPEAKER = """heard = [];
+const start = AudioBufferSourceNode.prototype.start;
+AudioBufferSourceNode.prototype.start = function (...given) {
+  const samples = this.buffer.getChannelData(0);
+  heard.push({ loop: this.loop, seconds: this.buffer.duration, peak: samples.reduce((most, each) => Math.max(most, Math.abs(each)), 0) });
+  return start.apply(this, given);
+}; 0"""
+
+
+@in_browser
+def test_music_and_effects_reach_the_speaker_until_muted(open_game):
+    page = open_game(in_update('if (rt.every(0.2)) rt.burst(9, 9, "pollen");'))
+    page.evaluate(SPEAKER)
+    page.get_by_role("button", name="Play").click()
+    until(page, "heard.some((each) => each.loop) && heard.some((each) => !each.loop)")
+    heard = page.evaluate("heard")
+    assert [each["seconds"] for each in heard if each["loop"]] == [4]  # 16 eighth notes at 120 a minute
+    assert all(0.01 < each["peak"] <= 1 for each in heard)
+    page.keyboard.press("m")
+    count = page.evaluate("heard.length")
+    page.wait_for_timeout(500)
+    assert page.evaluate("heard.length") == count
+
+
+@in_browser
+def test_reduced_motion_stills_the_effects(open_game):
+    source = in_update('rt.shake(1); rt.burst(99, 99); rt.flash(rt.one("bee"));')
+    look = """() => {
+        const { app } = __GameBundle;
+        app.begin(false);
+        app.tick({});
+        const { camera, world } = app.feel.frame(app.sim, 0.01);
+        return [camera.x !== 360, world.some((each) => each.kind === "oval"), world.some((each) => each.white)];
+    }"""
+    for preference, moves in [("no-preference", True), ("reduce", False)]:
+        page = open_game(source, reduced_motion=preference)
+        page.get_by_role("button", name="Play").wait_for()
+        assert page.evaluate(look) == [moves] * 3
+
+
 @in_browser
 def test_markup_stays_text(open_game):
     text = '<!--<script></script><img src=x onerror="alert(1)">'

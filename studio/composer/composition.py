@@ -35,6 +35,7 @@ class _Composition:
         self.definition = self.game["gameDefinition"]
         self.dice, self.cautious = Random(f"{seed} {brief}"), cautious
         self.chosen: dict[str, Noun] = {}
+        self.about = dict(base.notes.assets)
 
     def compose(self) -> tuple[Recipe, list[str]]:
         reading, guide = self.reading, self.guide
@@ -52,6 +53,8 @@ class _Composition:
         reading.use(*reading.find([*guide.genre, *guide.has, *handled, *units]))
         if theme := choose_theme(reading, guide, self.dice):
             dress(self.game, theme, guide)
+            scenes = [name for name, asset in self.game["assets"].items() if asset["kind"] == "scene"]
+            self.about |= dict.fromkeys(scenes, theme.words[0])
         self.chosen = cast(reading, guide)
         reading.use(*reading.find(guide.cues))
         self._recast()
@@ -63,7 +66,8 @@ class _Composition:
         if title and title[1].strip():
             game["gameDefinition"]["title"] = title[1].strip()
         files = {path: self._worded(text) for path, text in self.base.source.files.items()}
-        return replace(self.base, source=source_of(game, files)), reading.unmet()
+        notes = self.base.notes.model_copy(update={"assets": self.about})
+        return replace(self.base, source=source_of(game, files), notes=notes), reading.unmet()
 
     def _is_asked(self, option: Option) -> bool:
         return bool(self.reading.find(option.words)) or any(
@@ -94,6 +98,7 @@ class _Composition:
                 if sprites.plain(assets[other].get("emoji") or "") == sprites.plain(noun.emoji):
                     assets[other] = assets[slot]
             assets[slot] = {"kind": assets[slot]["kind"], "emoji": noun.emoji}
+            self.about[slot] = f"{self.reading.quote(noun.span)} {noun.emoji}"
             says = f"{slot}: {self.reading.quote(noun.span)}"
             self._claim(says, kind="presence", entity=self.guide.cast[slot].entity, emoji=noun.emoji)
 

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Protocol
@@ -45,7 +45,18 @@ class Line:
             return Reply(
                 text=composed_reply(role, self.request.brief, self.request.seed, cautious=self.tier == "stage2")
             )
-        model, question = self._open(), Question(f"{self.seq:02d}-{role}", prompt(), wants_json)
+        return await self._put(self._open(), role, Question(f"{self.seq:02d}-{role}", prompt(), wants_json))
+
+    async def paint(self, asset: str, prompt: str, is_sprite: bool) -> str:
+        """A picture in base64, or nothing."""
+        from playproof.studio.models.painter import Painter
+
+        assert self.request.image_model
+        line = replace(self, model=self.request.image_model, endpoint=self.endpoint.images or self.endpoint)
+        question = Question(f"{self.seq:02d}-image-{asset}", [Message(role="user", content=prompt)], wants_json=False)
+        return (await line._put(Painter(line.model, line.endpoint, is_sprite), "image", question)).text
+
+    async def _put(self, model: Model, role: str, question: Question) -> Reply:
         url = self.endpoint.base_url
         for retry in range(RETRIES + 1):
             if recorded := await self.journal.reserve(self.run_id, question.key, *model.most_it_can_cost(question)):

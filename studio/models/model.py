@@ -14,6 +14,8 @@ class Endpoint:
     api_key: str | None = field(default=None, repr=False)
     timeout: float = 180
     max_output_tokens: int = 16_000
+    images: "Endpoint | None" = None
+    """Where pictures are made, if not here."""
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,14 @@ from playproof.contracts.design import Design
 from playproof.contracts.verdict import Finding, Invalid
 from playproof.runtime.recipe import recipe
 from playproof.runtime.references import Names, blueprint_faults
+from playproof.studio.art import unplaced
 from playproof.studio.replies import json_object, shaped
 from playproof.studio.roles.role import Role, Task
 
 
 def _context(task: Task) -> dict[str, object]:
     assert task.profile
-    return {"recipe": recipe(task.profile.archetype), "profile": task.profile}
+    return {"recipe": recipe(task.profile.archetype), "profile": task.profile, "uploads": task.uploads}
 
 
 class Designer(Role[Design]):
@@ -27,6 +28,13 @@ class Designer(Role[Design]):
         names = Names.of(design.game_definition, design.config, design.assets)
         if faults := list(blueprint_faults(design.game_definition, design.profile, design.claims, names)):
             raise Invalid([Finding(message=message, pointer=pointer) for pointer, message in faults])
+        if missing := unplaced(task.uploads, design):
+            raise Invalid(
+                [
+                    Finding(message=f"A picture was supplied, but has no place. {each}", pointer="/assets")
+                    for each in missing
+                ]
+            )
         return design
 
 

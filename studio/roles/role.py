@@ -23,6 +23,8 @@ class Task:
     source: Source | None = None
     """What a repair starts from."""
     turns: list[Message] = field(default_factory=list)
+    uploads: list[str] = field(default_factory=list)
+    """The names of the user's own pictures."""
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,12 @@ class Role(ABC, Generic[Output]):
         """Raises Invalid if the reply cannot be used."""
 
     def prompt(self, task: Task) -> list[Message]:
-        shown = {"recipe": None, "design": None, "profile": None, **self.context(task)}
+        shown = {"recipe": None, "design": None, "profile": None, "uploads": None, **self.context(task)}
         return [prefix(self.pool), user_turn("request.md", role=self.pool, brief=task.brief, **shown), *task.turns]
+
+    async def complete(self, value: Output, task: Task, line: Line) -> Output:
+        """Any work that follows a usable reply."""
+        return value
 
     async def run(self, task: Task, line: Line) -> Answer[Output]:
         reply = await line.ask(self.name, lambda: self.prompt(task), self.answers_in_json)
@@ -59,6 +65,6 @@ class Role(ABC, Generic[Output]):
                 reply.text, findings=[Finding(message="The reply was cut off at the output limit. Be briefer.")]
             )
         try:
-            return Answer(reply.text, self.read(reply.text, task))
+            return Answer(reply.text, await self.complete(self.read(reply.text, task), task, line))
         except Invalid as invalid:
             return Answer(reply.text, findings=invalid.findings)

@@ -74,7 +74,9 @@ export class Pictures {
   async load(): Promise<void> {
     const decode = async ([name, url]: [string, string]) => {
       const image = Object.assign(new Image(), { src: url });
-      await image.decode();
+      await image.decode().catch(() => {
+        throw new Error(`${name} is not an image that a browser can show.`);
+      });
       this.images.set(name, image);
     };
     await Promise.all(Object.entries(this.art).map(decode));
