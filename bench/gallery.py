@@ -19,8 +19,8 @@ GAP = 6
 SHOWN = "dodge shooter match3 bubble tower-defense card-battle falling-blocks golf maze rhythm idle narrative"
 _INTRO = """# Gallery
 
-Each recipe in mid-play, on a desktop and a phone, as its gates saw it. `python -m playproof.bench.gallery docs` rewrites
-this page. Play one with `playproof play runtime/recipes/NAME`.
+Each recipe in mid-play, on a desktop and a phone, as its gates saw it. `python -m playproof.bench.gallery docs`
+rewrites this page. Play one with `playproof play runtime/recipes/NAME`.
 """
 
 

@@ -33,6 +33,13 @@ class Contract(BaseModel):
         return self.model_dump(mode="json", exclude_defaults=True)
 
 
+def _as_javascript_reads_it(text: str) -> float:
+    """40.0 is 40, but -0.0 is not 0."""
+    number = float(text)
+    return int(number) if number.is_integer() and text != "-0.0" else number
+
+
 def digest(value: object) -> str:
     """The sha256 of a JSON value. Key order counts, because it sets the order of updates in a game."""
-    return hashlib.sha256(json.dumps(value, separators=(",", ":")).encode()).hexdigest()
+    plain = json.loads(json.dumps(value), parse_float=_as_javascript_reads_it)
+    return hashlib.sha256(json.dumps(plain, separators=(",", ":")).encode()).hexdigest()

@@ -50,6 +50,11 @@ def test_the_hash_survives_a_folder_and_the_store(value, tmp_path_factory):
     )
 
 
+def test_how_a_number_is_spelt_changes_nothing():
+    respelt = edited(SOURCE, {"/gameDefinition/entities/bee/width": 52.0, "/gameDefinition/state/score": 0.0})
+    assert build(BuildRequest(source=respelt)).summary == build(BuildRequest(source=SOURCE)).summary
+
+
 @given(st.text(min_size=1))
 def test_any_change_to_a_file_changes_the_hash(text):
     assert changed(append=text).hash != SOURCE.hash
