@@ -144,7 +144,7 @@ class _Composition:
         names = {slot: each.name.get(language, "") for slot, each in self.guide.cast.items()}
         names |= {slot: self.reading.quote(noun.span).lower() for slot, noun in self.chosen.items()}
         names |= {slot[0].upper() + slot[1:]: name.title() for slot, name in names.items()}
-        names |= {key: f"{tunable['value']:g}" for key, tunable in self.game["config"].items() if key not in names}
+        names |= {key: f"{tunable['value']:,.10g}" for key, tunable in self.game["config"].items() if key not in names}
         phrases = vocabulary().text.get(language, {}) | self.guide.text.get(language, {})
         literals = {json.dumps(old, ensure_ascii=False): new.format_map(names) for old, new in phrases.items()}
 

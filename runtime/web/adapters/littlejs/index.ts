@@ -14,10 +14,7 @@ export const open: OpenAdapter = async (stage, game, pictures) => {
   const tiles = new Map<Bitmap, LJS.TileInfo>();
   let paint = () => {};
 
-  function paintSprite(
-    c: CanvasRenderingContext2D,
-    { asset, white, x, y, w, h, style }: Shape & { kind: "sprite" },
-  ): void {
+  function paintSprite({ asset, white, x, y, w, h, style }: Shape & { kind: "sprite" }): void {
     const bitmap = pictures.get(asset, white);
     const { canvas, stretches } = bitmap;
     const tile =
@@ -28,18 +25,17 @@ export const open: OpenAdapter = async (stage, game, pictures) => {
     const side = Math.max(w, h) / copies;
     const size = stretches ? LJS.vec2(w + 0.6, h + 0.6) : LJS.vec2(side); // the extra closes seams between tiles
     const along = LJS.vec2(Number(w > h), Number(w <= h)).rotate(-(style.angle ?? 0));
-    c.globalAlpha = Math.max(0, Math.min(1, style.alpha ?? 1));
+    const tint = LJS.rgb(1, 1, 1, LJS.clamp(style.alpha ?? 1));
     for (let i = 0; i < copies; i++) {
       const at = LJS.vec2(x, y).add(along.scale((i - (copies - 1) / 2) * side));
-      LJS.drawTile(at, size, tile, LJS.WHITE, style.angle ?? 0, Boolean(style.flip), undefined, false, true);
+      LJS.drawTile(at, size, tile, tint, style.angle ?? 0, Boolean(style.flip), undefined, false, true);
     }
-    c.globalAlpha = 1;
   }
 
   function paintFrame({ backdrop, camera, world, screen: fixed }: Frame, seconds: number): TextBox[] {
     const c = LJS.mainContext;
     const paintAll = (shapes: Shape[]) =>
-      shapes.flatMap((shape) => (shape.kind === "sprite" ? paintSprite(c, shape) : paintVector(c, shape)) ?? []);
+      shapes.flatMap((shape) => (shape.kind === "sprite" ? paintSprite(shape) : paintVector(c, shape)) ?? []);
     c.save();
     c.setTransform(c.canvas.width / screen.width, 0, 0, c.canvas.height / screen.height, 0, 0);
     paintBackdrop(c, backdrop, screen, camera.x, seconds, pictures.images.get(backdrop.file ?? ""));
