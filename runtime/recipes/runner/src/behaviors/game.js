@@ -1,6 +1,6 @@
 const GROUND = 480;
 const GRAVITY = 2600;
-const [TALL, LOW] = [84, 46];
+const [TALL, LOW] = [84, 54];
 const [PIXELS_PER_METRE, SHIELD_SECONDS] = [50, 6];
 
 const speed = (rt) => Math.min(900, rt.config.runSpeed * (1 + rt.time / 150));
@@ -42,7 +42,7 @@ function run(rt, player, dt) {
   player.y += (player.h - h) * 0.36; // half the collider's scale, so the feet stay put
   if (h === LOW && !player.grounded) player.vy += 2 * GRAVITY * dt;
   const angle = player.grounded ? Math.sin(player.x / 18) * 0.08 : player.vy / 4000;
-  Object.assign(player, { h, angle, vx: speed(rt), flip: true });
+  Object.assign(player, { w: h, h, angle: h === LOW ? angle + 0.7 : angle, vx: speed(rt), flip: true });
   rt.one("floor").x = player.x;
   rt.camera.x = player.x + 230;
 }
