@@ -12,7 +12,7 @@ from playproof.contracts.errors import BadInput
 from playproof.contracts.run import RunResult, RunState
 from playproof.contracts.source import Source
 from playproof.contracts.trace import Event
-from playproof.contracts.verdict import Proof
+from playproof.contracts.verdict import Level, Proof, Verdict
 from playproof.studio.home import Home
 from playproof.studio.models.line import Line
 from playproof.studio.models.model import Endpoint
@@ -35,8 +35,11 @@ class PoolCrew:
     async def build(self, request: BuildRequest) -> BuildResult:
         return cast(BuildResult, await self._pools["build"].call("build", request))
 
-    async def check(self, source: Source, build: BuildResult) -> Proof:
-        return cast(Proof, await self._pools["gate"].call("check", source, build))
+    async def check(self, source: Source, build: BuildResult, estimate: bool) -> Proof:
+        return cast(Proof, await self._pools["gate"].call("check", source, build, estimate))
+
+    async def tune(self, source: Source, verdict: Verdict, level: Level | None) -> Source | None:
+        return cast(Source | None, await self._pools["gate"].call("tune", source, verdict, level))
 
 
 @dataclass
@@ -92,7 +95,7 @@ class Coordinator:
 
     async def check(self, source: Source) -> tuple[BuildResult, Proof]:
         build = await self._crew.build(BuildRequest(source=source))
-        return build, await self._crew.check(source, build)
+        return build, await self._crew.check(source, build, estimate=True)
 
     def _require_room(self) -> None:
         if len(self._runs) >= self._room:

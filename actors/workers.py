@@ -11,7 +11,7 @@ from playproof.contracts.errors import Blocked
 if TYPE_CHECKING:
     from playproof.contracts.build import BuildRequest, BuildResult
     from playproof.contracts.source import Source
-    from playproof.contracts.verdict import Proof
+    from playproof.contracts.verdict import Level, Proof, Verdict
     from playproof.studio.models.line import Line
     from playproof.studio.roles.role import Answer, Role, Task
 
@@ -47,8 +47,13 @@ class GateWorker:
     async def warm(self) -> str:
         return await self._inspector.warm()
 
-    async def check(self, source: Source, build: BuildResult) -> Proof:
-        return await self._inspector.check(source, build)
+    async def check(self, source: Source, build: BuildResult, estimate: bool) -> Proof:
+        return await self._inspector.check(source, build, estimate)
+
+    async def tune(self, source: Source, verdict: Verdict, level: Level | None) -> Source | None:
+        from playproof.runtime.tuner import tune
+
+        return await tune(source, verdict, level, self._inspector)
 
     async def close(self) -> None:
         await self._inspector.close()

@@ -4,7 +4,7 @@ import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -47,6 +47,9 @@ def make(
     brief: Annotated[str, typer.Argument(help="The game, in a sentence or a few pages.")],
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new or empty folder for the project.")] = None,
     seed: Annotated[int | None, typer.Option(help="Lays out the levels. Random unless given.")] = None,
+    difficulty: Annotated[
+        Literal["easy", "normal", "hard"] | None, typer.Option(help="Bots tune the numbers to this.")
+    ] = None,
     asset: Annotated[
         list[str] | None, typer.Option(metavar="ID=FILE", help="Your own picture, such as player=me.jpg.")
     ] = None,
@@ -63,7 +66,9 @@ def make(
         raise BadInput("bad_asset", "Give each --asset as ID=FILE, with an id of its own.")
     settings = {"model": model, "strong_model": strong_model, "base_url": base_url, "max_cost": max_cost}
     _run(
-        lambda studio, listener: studio.make(brief, out=out, seed=seed, assets=assets, on_event=listener),
+        lambda studio, listener: studio.make(
+            brief, out=out, seed=seed, difficulty=difficulty, assets=assets, on_event=listener
+        ),
         as_json,
         image_model=image_model,
         **settings,
@@ -96,7 +101,7 @@ def check(folder: Project, as_json: Json = False) -> None:
     """Build a source project and run the nine gates on it."""
     from playproof import terminal
     from playproof.runtime.inspector import check_once
-    from playproof.runtime.project import check_project
+    from playproof.runtime.project import REPORT_HTML, check_project
     from playproof.studio.settings import Settings
 
     browser = Settings.load().browser
@@ -106,27 +111,21 @@ def check(folder: Project, as_json: Json = False) -> None:
         terminal.print_json(verdict.model_dump(mode="json"))
     else:
         terminal.show_verdict(verdict)
+        terminal.out.print(f"The evidence is in {folder / REPORT_HTML}")
     raise typer.Exit(0 if verdict.passed else 1)
 
 
 @app.command()
-def play(game: Annotated[str, typer.Argument(metavar="DIR|GAME", help="A source project, or a game's id.")]) -> None:
+def play(
+    game: Annotated[str, typer.Argument(metavar="DIR|GAME", help="A source project, or a game's id.")],
+    proof: Annotated[bool, typer.Option("--proof", help="Watch the recorded win.")] = False,
+) -> None:
     """Open a game in your browser."""
     import webbrowser
 
-    from playproof.runtime.project import INDEX_HTML, build_project
-    from playproof.studio.settings import Settings
-    from playproof.studio.store import Store
+    from playproof.pages import page_for
 
-    if Path(game).is_dir():
-        build_project(Path(game))
-        page = Path(game, INDEX_HTML)
-    else:
-        home = Settings.load().home
-        html = Store(home).current(game).build.html
-        page = home / "play" / f"{game}.html"
-        page.parent.mkdir(exist_ok=True)
-        page.write_bytes(html.encode())
+    page = page_for(game, proof)
     address = page.absolute().as_uri()
     print(address, flush=True)
     if not webbrowser.open(address):

@@ -16,7 +16,7 @@ from playproof.contracts.assets import ImageFile
 from playproof.contracts.errors import BadInput
 from playproof.contracts.run import RunRequest, RunResult, RunState, checked_brief
 from playproof.contracts.trace import Event
-from playproof.contracts.verdict import Verdict
+from playproof.contracts.verdict import BANDS, Level, Verdict
 from playproof.runtime import toolchain
 from playproof.runtime.project import check_project, require_empty, write_build, write_proof, write_source
 from playproof.studio.settings import Settings
@@ -69,6 +69,7 @@ class Studio:
         *,
         out: Folder | None = None,
         seed: int | None = None,
+        difficulty: Level | None = None,
         assets: Mapping[str, Folder] | None = None,
         on_event: Listener = _ignore,
         **settings: Any,
@@ -82,12 +83,15 @@ class Studio:
         chosen, brief = self._settings(settings), checked_brief(brief)
         if seed is not None and not 0 <= seed < 2**32:
             raise BadInput("bad_seed", f"The seed must be from 0 to {2**32 - 1}.")
+        if difficulty and difficulty not in BANDS:
+            raise BadInput("bad_difficulty", f"The difficulty must be one of {', '.join(BANDS)}.")
         folder = None if out is None else Path(out).expanduser().absolute()
         if folder:
             require_empty(folder)
         request = RunRequest(
             brief=brief,
             seed=secrets.randbelow(2**31) if seed is None else seed,
+            difficulty=difficulty,
             out=folder and str(folder),
             assets=_uploads(assets) if assets else {},
             **chosen.model_dump(include=set(RunRequest.model_fields)),
@@ -157,7 +161,7 @@ class Studio:
             try:
                 write_source(folder, made.source)
                 write_build(folder, made.source, made.build)
-                write_proof(folder, made.proof)
+                write_proof(folder, made.proof, made.source, made.build)
             except (BadInput, OSError) as error:
                 raise BadInput(
                     "out_unusable", f"The game is stored as {result.game_id}, but was not written: {error}"

@@ -31,6 +31,7 @@ _DOING = {
     "play": "Playing through the nine gates",
     "repair": "Repairing",
     "redesign": "Correcting the claims",
+    "tune": "Tuning the numbers",
     "drop_seeds": "Dropping unproven seeds",
 }
 
@@ -69,6 +70,10 @@ def show_verdict(verdict: Verdict) -> None:
             out.print(f"  {finding.severity}: {plain(finding)}")
     if verdict.passed:
         out.print(f"Passed in {verdict.seconds:.1f} s, with a proof of {verdict.played_seconds:.0f} s of play.")
+        if verdict.difficulty:
+            out.print(
+                f"Difficulty: {verdict.difficulty.level}. Bots with human reactions won {verdict.difficulty.ease:.0%}."
+            )
     else:
         out.print("Failed.", style="red")
 

@@ -11,7 +11,7 @@ from playproof.contracts.errors import BadInput
 from playproof.contracts.profile import Profile
 from playproof.contracts.source import Source
 from playproof.contracts.trace import Message, Tier
-from playproof.contracts.verdict import Finding, Verdict
+from playproof.contracts.verdict import Finding, Level, Verdict
 
 MAX_BRIEF = 32_000
 COMPOSER = "composer"
@@ -35,6 +35,7 @@ class RunRequest(Contract):
     seed: int
     model: str
     strong_model: str | None = None
+    difficulty: Level | None = None
     image_model: str | None = None
     assets: dict[str, ImageFile] = Field(default_factory=dict)
     """The user's own pictures."""
@@ -72,6 +73,8 @@ class Draft(Contract):
     """Each role's turns after its first prompt. Repair only appends, so that providers' caches keep hitting."""
     last_owner: str = ""
     """The role that made the last repair."""
+    tuned: list[str] = Field(default_factory=list)
+    """Hashes of the sources that the tuner has had or made."""
     first_attempt: int = 0
     """Earlier attempts belong to an abandoned design."""
 

@@ -17,6 +17,9 @@ GATE_NAMES = (
     "H_progress",
     "I_control",
 )
+Level = Literal["easy", "normal", "hard"]
+# The least and most ease of each level.
+BANDS: dict[Level, tuple[float, float]] = {"easy": (0.75, 1), "normal": (0.45, 0.749), "hard": (0.15, 0.449)}
 Inputs = list[tuple[int, dict[str, JsonValue]]]
 
 
@@ -36,6 +39,8 @@ class Finding(Contract):
     pointer: str | None = None
     """A JSON pointer into game.json."""
     reproduce: Recording | None = None
+    tune: Literal["easier", "harder"] | None = None
+    """Which way the numbers might move to mend it."""
     ill_formed: bool = False
     """The fault is in a frozen claim or rule itself, so no repair of the code can meet it."""
 
@@ -57,12 +62,24 @@ class GateResult(Contract):
         return cls(passed=passed, findings=findings, seconds=round(seconds, 3))
 
 
+class Difficulty(Contract):
+    ease: float
+    """The share of tries won by bots that have a person's reactions and slips."""
+    level: Level | Literal["brutal"]
+
+    @classmethod
+    def of(cls, ease: float) -> Self:
+        ease = round(ease, 3)
+        return cls(ease=ease, level=next((name for name, (least, _) in BANDS.items() if ease >= least), "brutal"))
+
+
 class Verdict(Contract):
     passed: bool = Field(alias="pass")
     seconds: float = 0
     played_seconds: float = 0
     win_state_hash: str | None = None
     source_hash: str | None = None
+    difficulty: Difficulty | None = None
     gates: dict[str, GateResult]
 
     @classmethod
@@ -74,11 +91,25 @@ class Verdict(Contract):
         return [(name, f) for name, gate in self.gates.items() for f in gate.findings if f.severity == "error"]
 
 
+class Curve(Contract):
+    bot: Literal["proof", "random", "idle"]
+    points: list[tuple[float, float]]
+    """Seconds, and progress gained."""
+
+
 class Proof(Contract):
     verdict: Verdict
     recording: Recording | None = None
     screenshots: dict[str, bytes] = Field(default_factory=dict)
+    film: list[tuple[float, bytes]] = Field(default_factory=list)
+    """Stills of the replay, each with its time."""
+    curves: list[Curve] = Field(default_factory=list)
     unproven_seeds: list[int] = Field(default_factory=list)
+
+    @classmethod
+    def unbuilt(cls, invalid: "Invalid") -> Self:
+        """What cannot be built does not boot."""
+        return cls(verdict=Verdict.of({"A_boot": GateResult.of(invalid.findings)}))
 
 
 class Invalid(Exception):

@@ -18,7 +18,7 @@ _ARGUMENTS = (
     "--disable-quic",
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--disable-gpu",
-    "--js-flags=--max-old-space-size=768",
+    "--js-flags=--max-old-space-size=1536",
 )
 
 

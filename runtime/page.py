@@ -2,9 +2,11 @@
 
 import base64
 import hashlib
+import json
 from html import escape
 
 from playproof.contracts.definition import Definition
+from playproof.contracts.verdict import Recording
 
 _NOTICES = """This game includes LittleJS and ZzFX, Copyright (c) Frank Force, and Fluent Emoji, Copyright (c) Microsoft
 Corporation, each under the MIT License:
@@ -23,7 +25,11 @@ COPYRIGHT HOLDERS BE LIABLE FOR ANY CLAIM, DAMAGES OR OTHER LIABILITY, WHETHER I
 OTHERWISE, ARISING FROM, OUT OF OR IN CONNECTION WITH THE SOFTWARE OR THE USE OR OTHER DEALINGS IN THE SOFTWARE."""
 
 
-def page(definition: Definition, bundle: str) -> str:
+def page(definition: Definition, bundle: str, watch: Recording | None = None) -> str:
+    """With `watch`, the page plays that recording by itself."""
+    if watch:
+        recording = json.dumps(json.dumps(watch.model_dump(), separators=(",", ":"))).replace("<", r"\x3C")
+        bundle += f"{{const {{app}}=__GameBundle;app.ready.then(()=>app.watch(JSON.parse({recording})))}}"
     # esbuild escapes "</script", but "<!--" in a string also changes where a browser ends the script.
     script = "\n" + bundle.replace("<!--", r"\x3C!--")
     script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()

@@ -25,6 +25,7 @@ class Playtest:
         self.profile = source.game.profile
         self.definition = source.game.game_definition
         self.screenshots: dict[str, bytes] = {}
+        self.film: list[tuple[float, bytes]] = []
         self.unproven_seeds: list[int] = []
         self._facts: dict[str, Any] = {}
 
@@ -32,6 +33,11 @@ class Playtest:
         if question not in self._facts:
             self._facts[question] = await self.tab.ask(question)
         return self._facts[question]
+
+    async def boot(self) -> Facts:
+        """Loads the shipped page afresh."""
+        await self.tab.load(self.build.html)
+        return dict(await self.tab.ask("boot", self.source.game.model_dump(mode="json", include={"claims"})["claims"]))
 
     async def proof(self) -> Facts:
         """The first attempt at the goal, whether or not it got there."""

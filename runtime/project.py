@@ -10,10 +10,14 @@ from pydantic import ValidationError
 from playproof.contracts.build import BuildRequest, BuildResult
 from playproof.contracts.errors import BadInput, PlayproofError
 from playproof.contracts.source import GAME_JSON, MAIN_JS, MAX_BYTES, MAX_FILES, SOURCE_PATH, Game, Source
-from playproof.contracts.verdict import Finding, GateResult, Invalid, Proof, Verdict
+from playproof.contracts.verdict import Finding, Invalid, Proof, Recording, Verdict
 from playproof.runtime.build import build, main_js
+from playproof.runtime.page import page
+from playproof.runtime.report import report
 
 INDEX_HTML = "dist/index.html"
+REPORT_HTML = "proof/index.html"
+REPLAY_HTML = "proof/replay.html"
 SCREENSHOTS = ("title.jpg", "desktop.jpg", "phone.jpg", "end.jpg")
 _LINE_WIDTH = 120
 _ROWS = ("map", "pixels")
@@ -99,12 +103,18 @@ def write_build(folder: Path, source: Source, built: BuildResult) -> None:
     _write(folder, "dist/game-package.json", built.package.model_dump_json(indent=2))
 
 
-def write_proof(folder: Path, proof: Proof) -> None:
-    for name in ("trace.json", *SCREENSHOTS):  # evidence about an earlier source must not outlive it
+def replay_page(source: Source, built: BuildResult, recording: Recording) -> str:
+    return page(source.game.game_definition, built.package.engine_bundle, recording)
+
+
+def write_proof(folder: Path, proof: Proof, source: Source | None = None, built: BuildResult | None = None) -> None:
+    for name in ("trace.json", "replay.html", *SCREENSHOTS):  # evidence about an earlier source must not outlive it
         (folder / "proof" / name).unlink(missing_ok=True)
     _write(folder, "proof/verdict.json", pretty_json(proof.verdict.model_dump(mode="json")) + "\n")
-    if proof.recording:
+    _write(folder, REPORT_HTML, report(source, proof))
+    if proof.recording and source and built:
         _write(folder, "proof/trace.json", proof.recording.model_dump_json())
+        _write(folder, REPLAY_HTML, replay_page(source, built, proof.recording))
     for name, image in proof.screenshots.items():
         _write(folder, f"proof/{name}", image)
 
@@ -123,8 +133,10 @@ def check_project(folder: Path, check: Callable[[Source], tuple[BuildResult, Pro
     try:
         source = read_project(folder)
         built, proof = check(source)
+    except Invalid as invalid:
+        proof = Proof.unbuilt(invalid)
+        write_proof(folder, proof)
+    else:
         write_build(folder, source, built)
-    except Invalid as invalid:  # what cannot be built does not boot
-        proof = Proof(verdict=Verdict.of({"A_boot": GateResult.of(invalid.findings)}))
-    write_proof(folder, proof)
+        write_proof(folder, proof, source, built)
     return proof.verdict

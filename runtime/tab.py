@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
 
+import psutil
 from playwright.async_api import Browser, CDPSession, Page, Route
 from playwright.async_api import Error as PlaywrightError
 
@@ -15,6 +16,8 @@ from playproof.runtime.build import probe_script
 
 URL = "https://game.invalid/"
 HANG_SECONDS = 5
+MAX_RENDERER_BYTES = 900 * 2**20
+_OUT_OF_MEMORY = "The game's memory grows without bound."
 LONGEST_QUESTION_SECONDS = 180
 
 
@@ -39,8 +42,8 @@ class Stalled(Exception):
 
 
 class Tab:
-    def __init__(self, page: Page, cdp: CDPSession) -> None:
-        self.page, self.cdp = page, cdp
+    def __init__(self, page: Page, cdp: CDPSession, system: CDPSession) -> None:
+        self.page, self.cdp, self._system = page, cdp, system
         self.requests: list[str] = []
         self._html = ""
         self._heard = 0.0
@@ -52,7 +55,7 @@ class Tab:
     async def open(cls, browser: Browser) -> Self:
         context = await browser.new_context(no_viewport=True, offline=True, service_workers="block")
         page = await context.new_page()
-        tab = cls(page, await context.new_cdp_session(page))
+        tab = cls(page, await context.new_cdp_session(page), await browser.new_browser_cdp_session())
         await asyncio.gather(
             context.route("**/*", tab._route),
             page.add_init_script(await asyncio.to_thread(probe_script)),
@@ -63,7 +66,7 @@ class Tab:
 
     async def close(self) -> None:
         with suppress(PlaywrightError):
-            await self.page.context.close()
+            await asyncio.gather(self.page.context.close(), self._system.detach())
 
     async def load(self, html: str) -> None:
         self._html = html
@@ -107,7 +110,12 @@ class Tab:
         try:
             while not (await asyncio.wait([task], timeout=0.25))[0] or self._crashed:
                 if self._crashed:
-                    raise Stalled("The game used up the page's memory.")
+                    raise Stalled(_OUT_OF_MEMORY)
+                if greedy := await self._greedy_renderer():
+                    stack = await self._interrupt()
+                    with suppress(psutil.Error):
+                        greedy.kill()
+                    raise Stalled(_OUT_OF_MEMORY, stack)
                 if not self.page.context.browser or not self.page.context.browser.is_connected():
                     raise PlaywrightError("The browser went away.")
                 if time.monotonic() - self._heard > HANG_SECONDS:
@@ -120,6 +128,14 @@ class Tab:
             return task.result()
         finally:
             task.cancel()
+
+    async def _greedy_renderer(self) -> psutil.Process | None:
+        """V8's heap limit does not bound typed arrays, so the whole process is watched. A browser has one game."""
+        for each in (await self._system.send("SystemInfo.getProcessInfo"))["processInfo"]:
+            with suppress(psutil.Error):
+                if each["type"] == "renderer" and psutil.Process(each["id"]).memory_info().rss > MAX_RENDERER_BYTES:
+                    return psutil.Process(each["id"])
+        return None
 
     async def _interrupt(self) -> str:
         paused: asyncio.Queue[dict[str, Any]] = asyncio.Queue()

@@ -6,7 +6,7 @@ from playproof.contracts.run import RunState
 from playproof.studio import ladder
 
 END = "end"
-STEPS_PER_ATTEMPT = 12
+STEPS_PER_ATTEMPT = 15
 LEAST_STEP_LIMIT = 120
 
 Edge = tuple[Callable[[RunState], bool], str]
@@ -33,7 +33,13 @@ EDGES: dict[str, list[Edge]] = {
     "fill": [(failed, "ladder"), (always, "validate")],  # logic, config and asset, at once
     "validate": [(failed, "ladder"), (always, "build")],
     "build": [(failed, "ladder"), (always, "play")],
-    "play": [(ladder.has_spare_seeds, "drop_seeds"), (failed, "ladder"), (always, "emit")],
+    "play": [
+        (ladder.has_spare_seeds, "drop_seeds"),
+        (ladder.wants_tuning, "tune"),
+        (failed, "ladder"),
+        (always, "emit"),
+    ],
+    "tune": [(failed, "ladder"), (always, "build")],
     "drop_seeds": [(always, "build")],
     "ladder": [(ladder.is_exhausted, "give_up"), (ladder.must_escalate, "escalate"), *_RETRY],
     "escalate": _RETRY,

@@ -6,6 +6,7 @@ import re
 from playproof.contracts.run import COMPOSER, Attempt, RunState
 from playproof.contracts.source import GAME_JSON
 from playproof.contracts.verdict import Finding
+from playproof.runtime.tuner import direction, knobs
 
 _FROZEN = re.compile(r"/claims/\d+|/gameDefinition/rules")
 _OWNERS = {"config": ("/gameDefinition/scenes", "/config"), "asset": ("/assets",)}
@@ -37,6 +38,14 @@ def has_spare_seeds(state: RunState) -> bool:
         return False
     seeds, unproven = state.draft.source.game.game_definition.seeds, state.unproven_seeds
     return seeds[0] not in unproven and len(unproven) <= min(_MOST_DROPPED_SEEDS, len(seeds) / 2)
+
+
+def wants_tuning(state: RunState) -> bool:
+    """Numbers are tried before a model is asked, and that costs no attempt either."""
+    source, verdict = state.draft.source, state.verdict
+    if not source or not verdict or source.hash in state.draft.tuned or not knobs(source):
+        return False
+    return bool(state.request.difficulty if verdict.passed else direction(verdict))
 
 
 def _rank(attempt: Attempt) -> tuple[bool, ...] | tuple[bool, bool, int]:

@@ -13,7 +13,7 @@ from playproof.contracts.profile import Profile
 from playproof.contracts.run import COMPOSER, Attempt, Draft, Escalation, RunResult, RunState, Status
 from playproof.contracts.source import Source
 from playproof.contracts.trace import Event, Message, Span
-from playproof.contracts.verdict import Invalid, Proof
+from playproof.contracts.verdict import Invalid, Level, Proof, Verdict
 from playproof.runtime.validation import validate
 from playproof.studio import graph, ladder
 from playproof.studio.assembly import assemble, level_edits
@@ -38,7 +38,8 @@ class Crew(Protocol):
     async def ready(self) -> None: ...
     async def perform(self, role: Role[Output], task: Task, line: Line) -> Answer[Output]: ...
     async def build(self, request: BuildRequest) -> BuildResult: ...
-    async def check(self, source: Source, build: BuildResult) -> Proof: ...
+    async def check(self, source: Source, build: BuildResult, estimate: bool) -> Proof: ...
+    async def tune(self, source: Source, verdict: Verdict, level: Level | None) -> Source | None: ...
 
 
 class Pipeline:
@@ -156,10 +157,24 @@ class Pipeline:
 
     async def _play(self) -> None:
         assert self._built
-        self._proof = await self._crew.check(self._source, self._built)
+        self._proof = await self._crew.check(self._source, self._built, bool(self.state.request.difficulty))
         self.state.verdict, self.state.unproven_seeds = self._proof.verdict, self._proof.unproven_seeds
         if not self._proof.verdict.passed:
             raise Invalid([finding for _, finding in self._proof.verdict.errors()])
+
+    async def _tune(self) -> None:
+        state, before = self.state, self._source
+        assert state.verdict
+        tuned = await self._crew.tune(before, state.verdict, state.request.difficulty)
+        state.draft.tuned += [before.hash, (tuned or before).hash]
+        if not tuned:
+            raise Invalid(state.findings)
+        state.draft.source = tuned
+        changes = [
+            f"{key} to {each.value:g}" for key, each in tuned.game.config.items() if each != before.game.config[key]
+        ]
+        if changes:
+            self._say("note", f"The tuner moved {', '.join(changes)}.")
 
     async def _drop_seeds(self) -> None:
         seeds = [seed for seed in self._source.game.game_definition.seeds if seed not in self.state.unproven_seeds]
@@ -168,7 +183,7 @@ class Pipeline:
     async def _ladder(self) -> None:
         state = self.state
         attempt = Attempt(tier=state.tier, node=state.failed_node, findings=state.findings)
-        if attempt.node in ("validate", "build", "play"):
+        if attempt.node in ("validate", "build", "play", "tune"):
             attempt.source, attempt.verdict = state.draft.source, state.verdict
         state.attempts.append(attempt)
 
@@ -215,6 +230,10 @@ class Pipeline:
         assert self._built and self.state.draft.assets
         for warning in [*self.state.draft.assets.warnings, *self._built.summary.log]:
             self._warn(warning)
+        asked, found = self.state.request.difficulty, self.state.verdict and self.state.verdict.difficulty
+        if asked and (not found or found.level != asked):
+            why = f"the nearest within its ranges is {found.level}" if found else "its difficulty cannot be estimated"
+            self.state.unmet.append(f"{asked} difficulty ({why})")
         self.state.status = "succeeded"
 
     async def _give_up(self) -> None:

@@ -67,10 +67,15 @@ class Scripted:
     def __init__(self, **replies):
         self.replies = {role: [reply] for role, reply in good_replies().items()} | replies
         self.requests = []
+        self.connections = 0
         roles = {prefix(role).content: role for role in good_replies()}
         scripted = self
 
         class Handler(BaseHTTPRequestHandler):
+            def setup(self):
+                scripted.connections += 1
+                super().setup()
+
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["content-length"])))
                 body.setdefault("messages", [{"role": "user", "content": body.get("prompt")}])

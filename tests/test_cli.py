@@ -29,7 +29,7 @@ def test_a_sentence_becomes_a_project_that_can_be_edited_and_checked(cli, tmp_pa
         *("dist/game-package.json", "dist/index.html", "game.json"),
         *(
             f"proof/{name}"
-            for name in ("desktop.jpg", "end.jpg", "phone.jpg", "title.jpg", "trace.json", "verdict.json")
+            for name in ["desktop.jpg", "end.jpg", "index.html", "phone.jpg", "replay.html", "title.jpg", "trace.json", "verdict.json"]
         ),
         *("src/behaviors/game.js", "src/main.js"),
     ]
@@ -48,6 +48,7 @@ def test_a_sentence_becomes_a_project_that_can_be_edited_and_checked(cli, tmp_pa
 
     stored = cli("play", result["gameId"], BROWSER="true").stdout.strip()
     assert Path(stored.removeprefix("file://")).read_bytes() == page
+    assert cli("play", result["gameId"], "--proof", BROWSER="true").stdout.strip().endswith("-proof.html")
     query = f"SELECT status, model FROM runs WHERE id = '{result['runId']}'"
     assert json.loads(cli("sql", query, "--json").stdout) == [{"status": "succeeded", "model": "composer"}]
 

@@ -41,6 +41,11 @@ def test_numbers_are_read_as_people_write_them(words, lives):
     assert (game.config["lives"].value, unmet) == (lives, [])
 
 
+@pytest.mark.parametrize(("word", "emoji"), [("bees", "🐝"), ("foxes", "🦊"), ("cherries", "🍒"), ("leaves", "🍃")])
+def test_plurals_name_their_thing(word, emoji):
+    assert composed(f"dodge falling {word}")[1].assets["hazard"].emoji == emoji
+
+
 def test_the_player_may_be_named_last():
     _, game, _ = composed("dodge falling bricks and catch donuts with a unicorn")
     assert [game.assets[name].emoji for name in ("player", "item", "hazard")] == ["🦄", "🍩", "🧱"]

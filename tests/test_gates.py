@@ -77,7 +77,7 @@ def test_the_verdict_repeats(prove):
         ("if (rt.time > 9999) rt.spawnEntity();", "F_wiring", 'The nearest is "spawn"'),
         ('if (rt.time > 9999) rt.all("spyder");', "F_wiring", 'The nearest is "spider"'),
         ("if (rt.time > 9999) rt.state.score = rt.config.beSpeed;", "F_wiring", 'The nearest is "beeSpeed"'),
-        ("if (rt.time > 2) rt.win();", "B_stable", "decides the win"),
+        ("if (rt.time > 2) rt.win();", "G_outcome", "decides the win"),
         ("if (rt.time > 2) Array.prototype.every = () => true;", "B_stable", "read only"),
         ('if (rt.time > 2) (() => {}).constructor("return this")();', "B_stable", "Content Security Policy"),
         ("if (rt.time > 2) (function () { return this; })().close();", "B_stable", "undefined"),
@@ -101,6 +101,7 @@ def test_a_request_to_the_network_fails_boot(prove, scripted):
     built.html = built.html.replace("</body>", f'<img src="{server.url}/pixel.png"></body>')
     verdict = prove(source, built).verdict
     assert rejecting(verdict) == ["A_boot"]
+    assert server.connections == 0
     assert server.url in verdict.gates["A_boot"].findings[0].message
 
 

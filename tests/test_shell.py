@@ -10,6 +10,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from playproof.contracts.build import BuildRequest
 from playproof.runtime.build import build
+from playproof.runtime.inspector import check_once
+from playproof.runtime.project import replay_page
 
 TICK = "__GameBundle.app.sim.world.tick"
 BEE = "__GameBundle.app.sim.rt.one('bee').x"
@@ -23,8 +25,10 @@ def in_browser(test):
             path = os.environ.get("PLAYPROOF_BROWSER") or shutil.which("chromium-headless-shell")
             browser = playwright.chromium.launch(executable_path=path)
 
-            def open_game(source, host=None, **context):
-                (tmp_path / "game.html").write_text(build(BuildRequest(source=source)).html, encoding="utf-8")
+            def open_game(source, host=None, watch=None, **context):
+                built = build(BuildRequest(source=source))
+                html = replay_page(source, built, watch) if watch else built.html
+                (tmp_path / "game.html").write_text(html, encoding="utf-8")
                 (tmp_path / "host.html").write_text(host or "", encoding="utf-8")
                 page = browser.new_context(offline=True, **context).new_page()
                 page.set_default_timeout(15_000)
@@ -151,6 +155,18 @@ def test_reduced_motion_stills_the_effects(open_game):
         page = open_game(source, reduced_motion=preference)
         page.get_by_role("button", name="Play").wait_for()
         assert page.evaluate(look) == [moves] * 3
+
+
+@in_browser
+def test_the_proof_plays_itself_to_the_same_win_and_saves_nothing(open_game):
+    source = changed(edits={f"/gameDefinition/scenes/{level}/data/target": 2 for level in (0, 1)})
+    with ThreadPoolExecutor(1) as thread:
+        proof = thread.submit(check_once, source, os.environ.get("PLAYPROOF_BROWSER"), False).result()[1]
+    page = open_game(source, watch=proof.recording)
+    until(page, f"__GameBundle.app.screen === 'playing' && {TICK} > 0")
+    page.keyboard.down("ArrowLeft")  # a viewer's keys do not disturb it
+    expect(page.get_by_role("heading", name="You win!")).to_be_visible(timeout=30_000)
+    assert page.evaluate("[__GameBundle.app.sim.world.state.score, localStorage.length]") == [40, 0]
 
 
 @in_browser

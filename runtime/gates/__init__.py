@@ -25,6 +25,6 @@ class Gate(Protocol):
     async def check(self, play: Playtest) -> list[Finding]: ...
 
 
-# The first ones play the game; claims, wiring and stability then judge all that was seen.
-RUN_ORDER: list[Gate] = [a_boot, g_outcome, h_progress, c_replay, i_control, d_render, e_brief, f_wiring, b_stable]
+# Claims, wiring and stability judge all that was seen before them. The outcome is last, as it reloads the page.
+RUN_ORDER: list[Gate] = [a_boot, h_progress, c_replay, i_control, d_render, e_brief, f_wiring, b_stable, g_outcome]
 GATES = sorted(RUN_ORDER, key=lambda gate: gate.NAME)

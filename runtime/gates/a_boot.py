@@ -9,8 +9,7 @@ RULE = (
 
 
 async def check(play: Playtest) -> list[Finding]:
-    await play.tab.load(play.build.html)
-    boot = await play.tab.ask("boot", play.source.game.model_dump(mode="json", include={"claims"})["claims"])
+    boot = await play.boot()
     if error := boot["error"]:
         return [play.at_stack(f"The game did not start: {error['message']}", error["stack"])]
     if not boot["drawn"]:

@@ -1,3 +1,5 @@
+import re
+
 from playproof.contracts.verdict import Finding
 from playproof.runtime.playtest import Facts, Playtest, in_json
 from playproof.runtime.tab import DESKTOP, PHONE, Device
@@ -10,6 +12,11 @@ RULE = (
 # Shares of the playfield's pixels.
 LEAST_CONTENT = 0.0005
 LEAST_PLAYER = 0.0001
+
+
+def _as_written(text: str) -> str:
+    """A pattern for the longest run of a shown text that is not a number."""
+    return re.escape(max(re.split(r"[\d.]+", text), key=len).strip() or text)
 
 
 def _findings(play: Playtest, device: Device, samples: list[Facts], played: bool) -> list[Finding]:
@@ -32,7 +39,7 @@ def _findings(play: Playtest, device: Device, samples: list[Facts], played: bool
         if places.count((left, top)) > 1 or box["width"] > play.definition.screen.width:
             span = f"x {left} to {left + box['width']:.0f}, y {top} to {top + box['height']:.0f}"
             message = f'The text "{text[:60]}" runs off the screen ({span}). Move it, or give it a `width` to wrap at.'
-            findings.append(play.in_code(message, r"g\.text\("))
+            findings.append(play.in_code(message, _as_written(text), r"g\.text\("))
             break
     if part := next((part for each in samples for part in each["overflowing"]), None):
         findings.append(play.in_hook(f'On a {device.name} screen, "{part}" does not fit.', "panel"))

@@ -1,3 +1,4 @@
+import base64
 import json
 
 from playproof.contracts.verdict import Finding
@@ -35,7 +36,13 @@ def _unproven(play: Playtest, attempt: Facts) -> Finding:
         f"{attempt['progress']:g} and state {json.dumps(attempt['state'], ensure_ascii=False)}. "
         "Either autoplay() plays badly there, or the rules, numbers or level make it impossible."
     )
-    return play.in_hook(message, "autoplay", pointer=f"/gameDefinition/scenes/{level}", reproduce=attempt["recording"])
+    return play.in_hook(
+        message,
+        "autoplay",
+        pointer=f"/gameDefinition/scenes/{level}",
+        reproduce=attempt["recording"],
+        tune="harder" if goal == "round" else "easier",
+    )
 
 
 def _story_findings(play: Playtest, goal: Facts) -> list[Finding]:
@@ -58,27 +65,39 @@ def _story_findings(play: Playtest, goal: Facts) -> list[Finding]:
     return findings
 
 
-async def check(play: Playtest) -> list[Finding]:
-    goal = await play.facts("goal")
-    attempts = goal["attempts"]
-    missed = [attempt for attempt in attempts if not attempt["reached"]]
-    play.unproven_seeds = [attempt["seed"] for attempt in missed]
-    findings = [_unproven(play, attempt) for attempt in missed[:1]]
-    if play.profile.goal_kind == "ending" and not missed:
-        findings += _story_findings(play, goal)
-    for attempt, replay in zip(attempts, await play.facts("replays"), strict=True):
-        if replay and (replay["hash"] != attempt["hash"] or not replay["latched"]):
+def is_false_win(fault: Facts) -> bool:
+    return bool(fault["message"].startswith("rt.win() was called, but"))
+
+
+async def _replay_findings(play: Playtest, attempts: list[Facts]) -> list[Finding]:
+    """Replays in a page where no bot has run, so nothing that autoplay left behind can help."""
+    await play.boot()
+    for attempt in attempts:
+        is_first = attempt is attempts[0]
+        if not attempt["recording"] or not (attempt["reached"] or is_first):
+            continue
+        replay = await play.tab.ask("replay", attempt["recording"], is_first)
+        play.film += [(seconds, base64.b64decode(image)) for seconds, image in replay["film"]]
+        if attempt["reached"] and (replay["hash"] != attempt["hash"] or not replay["latched"]):
             message = (
                 "The winning inputs did not give the same end when they were replayed without the bot. autoplay(), "
                 "moves() and hint() may only look, and all that changes must live in rt.state or on entities."
             )
-            findings.append(play.in_hook(message, "autoplay", reproduce=attempt["recording"]))
-            break
-    if play.definition.rules.lose and not missed:
-        await play.facts("unskilled")  # these bots usually lose, which spares a search
-        if not await play.facts("canLose"):
-            message = "rules.lose is declared, but idling, random input and a search all failed to lose."
-            findings.append(play.in_code(message, r"rt\.lose\(", pointer=f"{_RULES}/lose"))
-    if fault := await play.tab.ask("adviceFault"):
-        findings.insert(0, play.fault(fault, severity="error" if findings else "warning"))
-    return findings
+            return [play.in_hook(message, "autoplay", reproduce=attempt["recording"])]
+    return []
+
+
+async def check(play: Playtest) -> list[Finding]:
+    goal = await play.facts("goal")
+    missed = [attempt for attempt in goal["attempts"] if not attempt["reached"]]
+    play.unproven_seeds = [attempt["seed"] for attempt in missed]
+    findings = [play.fault(fault) for fault in (await play.facts("faults"))["faults"] if is_false_win(fault)]
+    findings += [_unproven(play, attempt) for attempt in missed[:1]]
+    if play.profile.goal_kind == "ending" and not missed:
+        findings += _story_findings(play, goal)
+    if play.definition.rules.lose and not missed and not await play.facts("canLose"):
+        message = "rules.lose is declared, but idling, random input and a search all failed to lose."
+        findings.append(play.in_code(message, r"rt\.lose\(", pointer=f"{_RULES}/lose", tune="harder"))
+    advice = await play.facts("adviceFault")
+    findings += await _replay_findings(play, goal["attempts"])
+    return [play.fault(advice, severity="error" if findings else "warning"), *findings] if advice else findings

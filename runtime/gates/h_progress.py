@@ -17,7 +17,13 @@ def _easy_win(play: Playtest, bots: Facts) -> list[Finding]:
         if run["status"] == "won":
             message = f"The whole game was won in {run['seconds']:.1f} s by {run['bot']}. Winning must take play."
             return [
-                play.in_code(message, r"rt\.win\(", pointer="/gameDefinition/rules/win", reproduce=run["recording"])
+                play.in_code(
+                    message,
+                    r"rt\.win\(",
+                    pointer="/gameDefinition/rules/win",
+                    reproduce=run["recording"],
+                    tune="harder",
+                )
             ]
     return []
 
@@ -65,5 +71,5 @@ async def check(play: Playtest) -> list[Finding]:
     if profile.goal_kind == "win" and profile.players == 1 and not profile.chance and profile.archetype != "idle":
         findings += _easy_win(play, bots)
     if not findings and (evidence := _pointless(play, proof, bots)):
-        findings.append(play.in_hook(evidence, "autoplay", "update"))
+        findings.append(play.in_hook(evidence, "autoplay", "update", tune="harder"))
     return findings

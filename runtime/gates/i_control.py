@@ -1,4 +1,5 @@
-from collections.abc import Awaitable, Callable
+import re
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 
 from playproof.contracts.definition import Control
@@ -12,6 +13,7 @@ RULE = (
     "touch (the runtime supplies touch keys). Controls named left, right, up and down move the player that way."
 )
 _HOOKS = {"tap": "onTap", "drag": "onDrag", "button": "onButton", "text": "onText", "type": "onType", "key": "onPress"}
+_OPPOSITES = {"Left": "Right", "Right": "Left", "Up": "Down", "Down": "Up"}
 
 Action = Callable[[], Awaitable[object]]
 
@@ -52,8 +54,18 @@ async def _responds(tab: Tab, name: str, control: Control, way: str) -> bool:
     return bool(differs)
 
 
+def _crossed(play: Playtest) -> Iterator[Finding]:
+    for name, control in play.definition.controls.items():
+        for way, opposite in _OPPOSITES.items():
+            if re.search(rf"(?i)^(move|turn|steer|go)?[-_]?{way}\d?$", name) and f"Arrow{opposite}" in control.keys:
+                yield in_json(
+                    f"/gameDefinition/controls/{name}/keys",
+                    f'The control "{name}" is on the opposite key, Arrow{opposite}.',
+                )
+
+
 async def check(play: Playtest) -> list[Finding]:
-    controls, findings, working = play.definition.controls, [], []
+    controls, findings, working = play.definition.controls, list(_crossed(play)), []
     for each in await play.facts("surveyControls"):
         name, pointer = each["id"], f"/gameDefinition/controls/{each['id']}"
         if each["reversed"]:

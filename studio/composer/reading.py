@@ -13,6 +13,8 @@ _HAN = "\u3400-\u9fff"
 # Chinese is taken a character at a time, so that a phrase in either language is a run of words.
 _WORD = re.compile(rf"\d+(?:\.\d+)?|[{_HAN}]|[^\W\d_{_HAN}]+(?:'[a-z]+)?|[\U0001f300-\U0001faff]")
 _CLAUSE_END = re.compile(r"[,;!?\n。、()]|[.:](?!\d)| [-–—] |\b(?:where|while|but)\b", re.I)
+# Shorter filler counts only as it is spelt, or "cans" would be the filler "can".
+_INFLECTED_FILLER = 4
 _ENDINGS = [
     ("s", ""),
     ("es", ""),
@@ -29,7 +31,12 @@ _ENDINGS = [
 
 def forms(word: str) -> list[str]:
     """A word, then what it may be an inflection of."""
-    stems = [word.removesuffix(end) + base for end, base in _ENDINGS if word.endswith(end) and len(word) > len(end) + 1]
+    hisses = word.endswith(("ses", "xes", "zes", "ches", "shes", "oes"))  # "boxes" is a box, but "bees" is not "be"
+    stems = [
+        word.removesuffix(end) + base
+        for end, base in _ENDINGS
+        if word.endswith(end) and len(word) > len(end) + 1 and (end != "es" or hisses)
+    ]
     return [word, *stems, *(stem[:-1] for stem in stems if stem[-1] == stem[-2] and word.endswith(("ing", "ed")))]
 
 
@@ -66,9 +73,10 @@ class Reading:
         self._negated_from: dict[int, int] = {}
         for span in reversed(self.find(vocabulary().negations)):
             self._negated_from[self.words[span.start].clause] = span.start
+        short = {word for word in vocabulary().filler if len(word) < _INFLECTED_FILLER}
         for span in self.find(vocabulary().filler):
             for word in self.words[span.start : span.stop]:
-                word.filler = True
+                word.filler |= len(span) > 1 or word.text in short or not short.intersection(word.forms)
 
     def find(self, phrases: Iterable[str]) -> list[range]:
         """Where any of the phrases occurs, in order, unless it is negated."""

@@ -18,7 +18,15 @@ export function outcome(play: Play) {
   const { status, winner, levelIndex, state, message, ending } = play.sim.world;
   const { ticks, moves, gain } = play.tally;
   const score = typeof state.score === "number" ? state.score : gain;
-  const how = { bot: play.bot, seconds: ticks * DT, moves, gain, score, position: position(play.sim) };
+  const how = {
+    bot: play.bot,
+    seconds: ticks * DT,
+    moves,
+    gain,
+    score,
+    position: position(play.sim),
+    curve: play.curve(),
+  };
   return { ...how, status, winner, ending, message, level: levelIndex };
 }
 

@@ -5,6 +5,7 @@ import { TICKS_PER_SECOND } from "../sim/world";
 import { baselines, flail, seekLoss } from "./bots";
 import { breach, type Claim } from "./claims";
 import { Controls } from "./controls";
+import { ease } from "./difficulty";
 import { busiest, measure, pose } from "./looks";
 import { Play, type Recording } from "./play";
 import { Prover } from "./prove";
@@ -53,22 +54,23 @@ function createProbe(app: App, claims: Claim[]) {
   const proof = () => goal().attempts[0]?.recording as Recording;
   const trip = once(() => tour(sim, witness, proof()));
   const controls = once(() => new Controls(app, witness, trip()));
+  const canLose = once(() => seekLoss(sim, witness, trip().levelStarts));
   const spread = (share: number) => trip().spread[Math.floor(share * trip().spread.length)] as Moment;
 
   return {
     goal,
     unskilled,
-    replays() {
-      trip();
-      return goal().attempts.map(({ reached, recording }) =>
-        reached && recording ? throughShell(app, witness, recording) : null,
-      );
-    },
-    canLose: () => seekLoss(sim, witness, trip().levelStarts),
+    replay: (recording: Recording, filmed: boolean) => throughShell(app, recording, filmed),
+    ease: () => ease(sim),
+    canLose,
     divergence: () =>
       divergences(sim, witness, proof()) ??
       divergences(sim, witness, flail(fresh("random input"), MINUTE / 6, 99).recording() as Recording),
-    claims: () => claims.map((claim) => breach(sim, witness, claim)),
+    claims() {
+      trip();
+      unskilled();
+      return claims.map((claim) => breach(sim, witness, claim));
+    },
     measure() {
       let samples: ReturnType<typeof measure> | null = null;
       const moments = Array.from({ length: SAMPLES }, (_, i) => spread(i / SAMPLES + (i && 0.1)));
@@ -97,6 +99,8 @@ function createProbe(app: App, claims: Claim[]) {
       hooks: sim.behaviors.map((hooks) => HOOK_NAMES.filter((name) => typeof hooks[name] === "function")),
     }),
     faults() {
+      unskilled();
+      if (sim.def.rules.lose && goal().attempts[0]?.reached) canLose();
       // Late levels get random input too, which from the start would never reach them.
       for (const [index, save] of trip().levelStarts.slice(1).entries())
         flail(fresh("random input").load(save), MINUTE / 6, index);

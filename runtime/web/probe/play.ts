@@ -1,22 +1,22 @@
 /** One line of play: it steps the game, records the inputs, and can be saved and rewound. */
 import type { Input } from "../api";
+import { isEvent, type Recording } from "../shell/rerun";
 import { clone } from "../sim/data";
 import { listed, sustained } from "../sim/input";
 import { read } from "../sim/refs";
 import type { Sim } from "../sim/sim";
-import { isOver, type World } from "../sim/world";
+import { DT, isOver, type World } from "../sim/world";
 import type { Witness } from "./witness";
 
-export interface Recording {
-  seed: number;
-  luck: number;
-  inputs: [number, Input][];
-}
+export type { Recording };
+export { isEvent };
 
 interface Trail {
   before: Trail | null;
   ticks: number;
   input: Input;
+  /** The tally's gain once it was played. */
+  gain: number;
 }
 
 interface Tally {
@@ -36,6 +36,7 @@ export interface Save extends Tally {
 
 /** Ten decisions a second, which is about a person's limit. */
 export const BEAT = 6;
+const CURVE_POINTS = 80;
 const STUDY_EVERY = 45;
 const HEARTBEAT_MS = 400;
 const now = performance.now.bind(performance);
@@ -47,8 +48,6 @@ export function heartbeat(): void {
   lastHeartbeat = now();
   console.debug("heartbeat");
 }
-
-export const isEvent = (input: Input): boolean => Object.keys(input).some((key) => key !== "hold" && key !== "pointer");
 
 export class Play {
   tally: Tally = { trail: null, ticks: 0, moves: 0, gain: 0, peak: 0 };
@@ -90,7 +89,7 @@ export class Play {
     if (this.over) return;
     heartbeat();
     const entering = sim.world.status === "cleared";
-    const step: Trail = { before: tally.trail, ticks: 0, input };
+    const step: Trail = { before: tally.trail, ticks: 0, input, gain: tally.gain };
     tally.trail = step;
     this.guard(() => {
       const rest = sustained(input);
@@ -102,6 +101,7 @@ export class Play {
     if (event || listed(input.hold).length) tally.moves++;
     const { progress } = this;
     if (!entering) tally.gain += Math.max(0, progress - tally.peak);
+    step.gain = tally.gain;
     tally.peak = entering ? progress : Math.max(progress, tally.peak);
     this.work += step.ticks * (1 + this.crowd() / 50);
     this.witness.anyLoss ||= sim.world.status === "lost" && this.origin !== null;
@@ -128,6 +128,19 @@ export class Play {
       } else inputs.push([step.ticks, step.input]);
     }
     return this.origin && { ...this.origin, inputs: inputs.reverse() };
+  }
+
+  /** Progress over time, as [seconds, gain]. */
+  curve(): [number, number][] {
+    const points: [number, number][] = [];
+    const gap = this.tally.ticks / CURVE_POINTS;
+    let [ticks, due] = [this.tally.ticks, this.tally.ticks];
+    for (let step = this.tally.trail; step; ticks -= step.ticks, step = step.before) {
+      if (ticks > due) continue;
+      points.push([ticks * DT, step.gain]);
+      due = ticks - gap;
+    }
+    return [[0, 0], ...points.reverse()];
   }
 
   /** Plays a recording from its start, calling `before` ahead of each short stretch. */

@@ -19,6 +19,8 @@ export interface Quest {
 }
 
 const MAX_BRANCHES = 48;
+const RIVALS = 6;
+const WANDER_STEPS = 8;
 /** Only for a game so slow that its counted budget would take minutes. */
 const GIVE_UP_MS = 20_000;
 
@@ -118,9 +120,41 @@ export function beam(play: Play, quest: Quest): boolean {
   return false;
 }
 
+/** Go-Explore: keeps the best way found to each place, and wanders on from those that were tried least. */
+function wander(play: Play, quest: Quest): boolean {
+  const { dice } = quest;
+  const more = allowance(play, quest.budget);
+  const archive = new Map([[place(play), { save: play.save(), tries: 0, value: -Infinity }]]);
+  const keys = [...archive.keys()];
+  while (more()) {
+    const rivals = Array.from({ length: RIVALS }, () =>
+      archive.get(keys[Math.floor(Math.sqrt(roll(dice)) * keys.length)] as string),
+    );
+    const from = rivals.reduce((a, b) =>
+      b && a && (b.tries < a.tries / 2 || (a.tries >= b.tries / 2 && b.value > a.value)) ? b : a,
+    );
+    if (!from) break;
+    from.tries++;
+    play.load(from.save);
+    for (let step = 0; step < WANDER_STEPS && !isDead(play); step++) {
+      randomMove(play, dice);
+      if (!play.crashed && quest.reached()) return true;
+      if (isDead(play)) break;
+      const [key, value] = [place(play), play.tally.gain * 1000 - hint(play)];
+      const known = archive.get(key);
+      if (!known) keys.push(key);
+      if (!known || play.tally.ticks < known.save.ticks)
+        archive.set(key, { save: play.save(), tries: known?.tries ?? 0, value });
+    }
+    quest.stuck?.();
+  }
+  return false;
+}
+
 /** Leaves `play` at the goal if it returns true. */
 export function search(play: Play, quest: Quest): boolean {
   const root = play.save();
   if (play.sim.hooks.autoplay.length && climb(play, quest)) return true;
-  return beam(play.load(root), quest);
+  if (beam(play.load(root), quest)) return true;
+  return isRealtime(play.sim) && wander(play.load(root), quest);
 }

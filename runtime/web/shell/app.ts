@@ -16,7 +16,8 @@ import { button, el } from "./dom";
 import { createHud } from "./hud";
 import { createPad } from "./pad";
 import { createPanel } from "./panel";
-import { Saved } from "./saved";
+import { type Recording, rerun } from "./rerun";
+import { type Progress, Saved } from "./saved";
 import STYLE from "./style.css";
 import { type Words, wordsFor } from "./words";
 
@@ -44,6 +45,7 @@ export class App {
   readonly stage = el("div", "stage");
   private readonly cover = el("div", "cover");
   private readonly parts: { update(): void }[];
+  private script: Iterator<Input | null> | null = null;
   private screenMs = 0;
   private owedMs = 0;
   private seconds = 0;
@@ -80,7 +82,7 @@ export class App {
 
     addEventListener("keydown", (event) => this.keyDown(event));
     addEventListener("keyup", (event) => this.devices.hold(event.code, []));
-    addEventListener("blur", () => this.screen === "playing" && this.show("paused"));
+    addEventListener("blur", () => this.screen === "playing" && !this.script && this.show("paused"));
     addEventListener("pointerdown", () => window.focus()); // inside a frame, keys go elsewhere until then
     sim.onEffect = (effect) => this.effect(effect);
     this.ready = this.boot(open);
@@ -97,8 +99,18 @@ export class App {
     const others = seeds.filter((seed) => seeds.length === 1 || seed !== this.sim.world.seed);
     const seed = others[Math.floor(Math.random() * others.length)] as number;
     const { level, carried } = fromSaved ? this.saved.now : { level: 0, carried: {} };
+    this.script = null;
+    delete this.stage.dataset.caption;
     this.sim.start(seed, Math.floor(Math.random() * 2 ** 31), level, clone(carried));
     this.feel.reset();
+    this.show("playing");
+  }
+
+  /** Plays a recording in place of the player. Starting a game ends it. */
+  watch(recording: Recording): void {
+    this.sim.start(recording.seed, recording.luck);
+    this.script = rerun(this.sim, recording);
+    this.stage.dataset.caption = this.words.replay;
     this.show("playing");
   }
 
@@ -116,20 +128,31 @@ export class App {
   /** Lets real time pass. The world moves in whole ticks, whatever the display's rate. */
   advance(ms: number): void {
     this.screenMs += ms;
-    if (this.screen === "cleared" && this.screenMs >= BETWEEN_LEVELS_MS) this.tick({});
+    if (this.screen === "cleared" && this.screenMs >= BETWEEN_LEVELS_MS) this.step();
     if (this.screen !== "playing") return;
     // Half a tick of slack stops a 60 Hz display's jitter from giving frames of 0 and 2 ticks.
     for (this.owedMs += ms; this.owedMs >= TICK_MS / 2 && this.screen === "playing"; ) {
       this.owedMs -= TICK_MS;
-      this.tick(this.devices.take());
+      this.step();
     }
+  }
+
+  private step(): void {
+    const next = this.script ? this.script.next() : { value: this.devices.take(), done: false };
+    if (next.done) this.show("title");
+    else if (next.value) this.tick(next.value);
+  }
+
+  /** What a recording achieves is not the player's to keep. */
+  private keep(change: Partial<Progress>): void {
+    if (!this.script) this.saved.set(change);
   }
 
   tick(input: Input): void {
     const { sim } = this;
     sim.step(input);
     if (this.screen === "cleared") {
-      this.saved.set({ level: sim.world.levelIndex, carried: clone(sim.carried()) });
+      this.keep({ level: sim.world.levelIndex, carried: clone(sim.carried()) });
       this.feel.reset();
       this.show("playing");
     }
@@ -137,7 +160,7 @@ export class App {
     if (status === "playing" || this.screen !== "playing") return;
     sim.onEffect?.({ kind: "sound", name: status === "lost" ? "lose" : "win" });
     if (isOver(sim.world)) {
-      this.saved.set({
+      this.keep({
         best: Math.max(this.saved.now.best, this.score ?? 0),
         ...(status !== "lost" && { level: 0, carried: {} }),
       });
@@ -189,7 +212,7 @@ export class App {
       GROWING.includes(this.sim.game.profile.archetype) &&
       this.screenMs % SAVE_MS < ms
     ) {
-      this.saved.set({ level: this.sim.world.levelIndex, carried: clone(this.sim.world.state) });
+      this.keep({ level: this.sim.world.levelIndex, carried: clone(this.sim.world.state) });
     }
     if (this.toldScore !== this.score) this.tell({ type: "score", score: this.score });
     this.toldScore = this.score;

@@ -17,6 +17,7 @@ const EN = {
   score: "Score",
   best: "Best",
   send: "Send",
+  replay: "Replaying the proof",
   broken: "The game stopped with an error",
   kinds: { tap: "Tap", drag: "Drag", pointer: "Point", button: "Buttons", text: "Type", type: "Type" },
 };
@@ -38,6 +39,7 @@ const ZH: typeof EN = {
   score: "得分",
   best: "最高分",
   send: "发送",
+  replay: "通关录像",
   broken: "游戏出错，已停止",
   kinds: { tap: "点击", drag: "拖动", pointer: "指向", button: "按钮", text: "输入", type: "输入" },
 };
