@@ -29,7 +29,16 @@ def test_a_sentence_becomes_a_project_that_can_be_edited_and_checked(cli, tmp_pa
         *("dist/game-package.json", "dist/index.html", "game.json"),
         *(
             f"proof/{name}"
-            for name in ["desktop.jpg", "end.jpg", "index.html", "phone.jpg", "replay.html", "title.jpg", "trace.json", "verdict.json"]
+            for name in [
+                "desktop.jpg",
+                "end.jpg",
+                "index.html",
+                "phone.jpg",
+                "replay.html",
+                "title.jpg",
+                "trace.json",
+                "verdict.json",
+            ]
         ),
         *("src/behaviors/game.js", "src/main.js"),
     ]

@@ -55,8 +55,9 @@ class _Composition:
             dress(self.game, theme, guide)
             scenes = [name for name, asset in self.game["assets"].items() if asset["kind"] == "scene"]
             self.about |= dict.fromkeys(scenes, theme.words[0])
+        for index in (index for span in reading.find(guide.cues) for index in span):
+            reading.words[index].cue = True
         self.chosen = cast(reading, guide)
-        reading.use(*reading.find(guide.cues))
         self._recast()
         self._lay_out_levels()
         if not self.cautious:

@@ -60,8 +60,10 @@ class Stitch(Contract):
 class Guide(Contract):
     genre: list[str]
     """Any one of these names the genre."""
+    kin: list[str] = Field(default_factory=list)
+    """Games that it is only close to. These select it too, but are reported as unmet."""
     cues: list[str] = Field(default_factory=list)
-    """Two of these do."""
+    """Two of these do, or more in a longer brief."""
     has: list[str] = Field(default_factory=list)
     """Demands that the recipe meets as it is."""
     cast: dict[str, Slot] = Field(default_factory=dict)
@@ -104,6 +106,8 @@ class Vocabulary(Contract):
     level_words: list[str]
     other_genres: list[str]
     """Kinds of game that no recipe is."""
+    loose_genres: list[str]
+    """Such as "roguelike", which may also describe a recipe that is named beside it."""
     addons: dict[str, Option]
     text: dict[str, dict[str, str]]
 

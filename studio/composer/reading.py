@@ -53,6 +53,12 @@ class Word:
     clause: int
     used: bool = False
     filler: bool = False
+    cue: bool = False
+    """It is typical of the chosen recipe, and so met, but it may still name a thing."""
+
+    @property
+    def is_known(self) -> bool:
+        return self.used or self.filler or self.cue
 
 
 class Reading:
@@ -92,6 +98,10 @@ class Reading:
     def is_negated(self, index: int) -> bool:
         return index > self._negated_from.get(self.words[index].clause, index)
 
+    def next_in_clause(self, index: int) -> Word | None:
+        after = self.words[index + 1] if index + 1 < len(self.words) else None
+        return after if after and after.clause == self.words[index].clause else None
+
     def within(self, start: int, end: int) -> range:
         """The words between two positions in the text."""
         return range(*(bisect_left(self.words, at, key=lambda word: word.start) for at in (start, end)))
@@ -111,7 +121,7 @@ class Reading:
             clauses[word.clause].append(index)
         found = []
         for indexes in clauses.values():
-            if left := [i for i in indexes if not (self.words[i].used or self.words[i].filler)]:
+            if left := [i for i in indexes if not self.words[i].is_known]:
                 whole = self.quote(range(indexes[0], indexes[-1] + 1))
                 part = self.quote(range(left[0], left[-1] + 1))
                 found.append(whole if len(part) * 2 > len(whole) else f'{part} (in "{whole}")')

@@ -8,11 +8,11 @@ from playproof.runtime.recipe import RECIPES, recipe_names
 from playproof.studio.composer.guide import Guide, vocabulary
 from playproof.studio.composer.reading import Reading
 
-_GENRE, _ENOUGH = 3, 2
 # A long brief says what it is early on, and mentions a little of everything later.
-_OPENING_WORDS = 80
-# In "roguelike card game", both words are part of one name.
-_ONE_NAME = 3
+OPENING_WORDS = 80
+# In "roguelike card battle", all the words are part of one name.
+_ONE_NAME = 4
+_WORDS_FOR_EACH_CUE = 25
 
 
 @cache
@@ -21,20 +21,51 @@ def guides() -> dict[str, Guide]:
     return {name: Guide.model_validate(each["composer"]) for name, each in notes.items()}
 
 
-def _score(reading: Reading, guide: Guide) -> float:
-    def early(phrases: list[str]) -> list[range]:
-        return [span for span in reading.find(phrases) if span.start < _OPENING_WORDS]
+def _early(reading: Reading, phrases: list[str]) -> list[range]:
+    return [span for span in reading.find(phrases) if span.start < OPENING_WORDS]
 
-    named = early(guide.genre)
-    cues = {reading.quote(span).lower() for span in {span.start: span for span in early(guide.cues)}.values()}
-    return len(cues) + (_GENRE + 1 / (1 + named[0].start) if named else 0)
+
+def _cues(reading: Reading, guide: Guide) -> int:
+    return len({reading.words[span.start].forms[-1] for span in _early(reading, guide.cues)})
+
+
+def _named(reading: Reading) -> tuple[range, str] | None:
+    """The genre that is named first. Of several in one name, the one that the rest of the brief bears out."""
+    named = [(span, name) for name, guide in guides().items() for span in _early(reading, [*guide.genre, *guide.kin])]
+    whole = [
+        (span, name)
+        for span, name in named
+        if not any(span.start in other and len(other) > len(span) for other, _ in named)
+    ]
+    first = min((span.stop for span, _ in whole), default=0)
+    rivals = [(span, name) for span, name in whole if span.start <= first]
+    return max(rivals, key=lambda each: (_cues(reading, guides()[each[1]]), len(each[0])), default=None)
 
 
 def nearest(reading: Reading) -> str:
-    score, name = max((_score(reading, guide), name) for name, guide in guides().items())
-    # A brief that first calls itself something else only borrows from the recipe.
-    other, own = reading.find(vocabulary().other_genres), reading.find(guides()[name].genre)
-    is_other = other and other[0].start < _OPENING_WORDS and (not own or other[0].start + _ONE_NAME < own[0].start)
-    if score < _ENOUGH or is_other:
-        raise BadInput("needs_model", "No built-in recipe fits this brief, so it needs a model: pass --model.")
-    return name
+    other, loose = (_early(reading, words) for words in (vocabulary().other_genres, vocabulary().loose_genres))
+    # Between equals, the recipe whose cue comes first, since that is usually the main verb.
+    starts = {
+        name: min((span.start for span in _early(reading, guide.cues)), default=0) for name, guide in guides().items()
+    }
+    most, _, implied = max((_cues(reading, guide), -starts[name], name) for name, guide in guides().items())
+    is_implied = most >= 2 + min(len(reading.words), OPENING_WORDS) // _WORDS_FOR_EACH_CUE
+    if named := _named(reading):
+        span, name = named
+        # A brief that first calls itself something else only borrows from the recipe.
+        borrowed = any(each.start <= span.stop for each in other) or any(
+            each.stop + _ONE_NAME < span.start for each in loose
+        )
+        # In "a snake catches falling eggs", the snake is the player and not the genre.
+        if (
+            is_implied
+            and len(span) == 1
+            and not _cues(reading, guides()[name])
+            and span.start < starts[implied] <= span.stop
+        ):
+            name = implied
+        if not borrowed:
+            return name
+    elif is_implied and not other and not loose:
+        return implied
+    raise BadInput("needs_model", "No built-in recipe fits this brief, so it needs a model: pass --model.")

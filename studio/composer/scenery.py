@@ -28,8 +28,10 @@ def _backdrop(theme: Theme, view: str | None, index: int, grounded: bool) -> dic
 def choose_theme(reading: Reading, guide: Guide, dice: Random) -> Theme | None:
     if not guide.view:
         return None
-    named = [(spans[0].start, name) for name, theme in themes().items() if (spans := reading.find(theme.words))]
-    theme = themes()[min(named)[1] if named else dice.choice(guide.themes or list(themes()))]
+    found = [(span.start, name) for name, theme in themes().items() for span in reading.find(theme.words)]
+    # In "space invaders in the snow", space is only part of the genre's name.
+    named = [(reading.words[start].used, start, name) for start, name in found]
+    theme = themes()[min(named)[-1] if named else dice.choice(guide.themes or list(themes()))]
     reading.use(*reading.find(theme.words))
     return theme
 

@@ -40,7 +40,7 @@ export function createPanel(sim: Sim, pictures: Pictures, devices: Devices, word
       }
       choices.classList.toggle(
         "short",
-        buttons.length > 3 && buttons.every((b) => String(b.label).length <= SHORT_LABEL),
+        buttons.length > 3 && buttons.every((b) => String(b.label).split("\n", 1).join().length <= SHORT_LABEL),
       );
       // Buttons are reused, because one that is replaced between press and release is never clicked.
       while (choices.childElementCount > buttons.length) choices.lastElementChild?.remove();
