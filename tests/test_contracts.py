@@ -70,9 +70,7 @@ def test_the_coder_is_shown_every_rule_and_every_member():
     assert all(gate.RULE in prefix for gate in GATES)
     assert api_reference() in prefix
     assert {"spawn", "route", "state", "pick"} <= set(members("Rt"))
-    assert set(standard_behaviors()) == {path.stem for path in (ROOT / "runtime/web/behaviors").glob("*.ts")} - {
-        "params"
-    }
+    assert set(standard_behaviors()) == {path.stem for path in (ROOT / "runtime/web/behaviors").glob("*.ts")}
     reference = api_reference() + "".join(each.reference for each in standard_behaviors().values())
     assert len(reference) / 3.2 < 5000  # tokens, at a cautious 3.2 characters each
 

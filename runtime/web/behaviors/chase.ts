@@ -1,7 +1,7 @@
 import type { Hooks } from "../api";
 import { read } from "../sim/refs";
 import type { Sim } from "../sim/sim";
-import type { Amount, EntityId } from "./params";
+import type { Amount, EntityId } from "./parts/params";
 
 /** Heads straight for the first `target`. An entity's own `speed` field comes first. */
 export interface Params {

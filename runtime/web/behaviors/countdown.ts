@@ -1,5 +1,5 @@
 import type { Hooks } from "../api";
-import type { StateKey } from "./params";
+import type { StateKey } from "./parts/params";
 
 /** Runs a number of seconds in the state down to 0. */
 export interface Params {

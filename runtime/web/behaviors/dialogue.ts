@@ -1,6 +1,6 @@
 import type { Hooks, Rt } from "../api";
 import { unknown } from "../sim/mistakes";
-import type { StateKey } from "./params";
+import type { StateKey } from "./parts/params";
 
 /**
  * A branching story in the panel; declare a "button" control. The scene's data.story maps ids to passages:

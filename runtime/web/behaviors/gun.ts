@@ -2,7 +2,7 @@ import type { Entity, Hooks, Rt } from "../api";
 import { atan2, cos, sin } from "../sim/exact";
 import { read } from "../sim/refs";
 import type { Sim } from "../sim/sim";
-import type { Amount, ControlId, EntityId } from "./params";
+import type { Amount, ControlId, EntityId } from "./parts/params";
 
 /** Each entity fires shots. Its own fields `every`, `range`, `shots` and `damage`, if set, come before these. */
 export interface Params {

@@ -2,7 +2,8 @@ import type { Hooks } from "../api";
 import type { Sim } from "../sim/sim";
 import * as chase from "./chase";
 import * as health from "./health";
-import { type Amount, type EntityId, enter, type StateKey } from "./params";
+import { enter } from "./parts/entrance";
+import type { Amount, EntityId, StateKey } from "./parts/params";
 
 /** Now and then an `entity` comes in from above and chases `target` for a while, through walls. A touch costs a life. */
 export interface Params {

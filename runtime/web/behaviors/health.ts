@@ -1,7 +1,8 @@
 import type { Hooks } from "../api";
 import { read } from "../sim/refs";
 import type { Sim } from "../sim/sim";
-import { type Amount, type EntityId, memoryOf, type StateKey } from "./params";
+import { memoryOf } from "./parts/memory";
+import type { Amount, EntityId, StateKey } from "./parts/params";
 
 /** Touching a hazard costs one life, and then the entity blinks, safe while its `safe` seconds are above 0. */
 export interface Params {

@@ -1,7 +1,8 @@
 import type { Hooks } from "../api";
 import { read } from "../sim/refs";
 import type { Sim } from "../sim/sim";
-import { type Amount, type ControlId, type EntityId, memoryOf } from "./params";
+import { memoryOf } from "./parts/memory";
+import type { Amount, ControlId, EntityId } from "./parts/params";
 
 /** Forgiving jumps for an entity whose body has gravity. Holding the key jumps higher. Add a mover to run. */
 export interface Params {

@@ -1,7 +1,7 @@
 import type { Hooks } from "../api";
 import { read } from "../sim/refs";
 import type { Sim } from "../sim/sim";
-import { type Amount, approach, type ControlId, type EntityId } from "./params";
+import type { Amount, ControlId, EntityId } from "./parts/params";
 
 /** Steers an entity with keys. Name the controls for the directions that it may take. */
 export interface Params {
@@ -13,6 +13,10 @@ export interface Params {
   down?: ControlId;
   pointer?: boolean; // also runs to the held pointer; declare a "pointer" control
 }
+
+/** Moves `value` toward `target` by at most `step`. */
+const approach = (value: number, target: number, step: number): number =>
+  value + Math.max(-step, Math.min(step, target - value));
 
 export function create(p: Params, sim: Sim): Hooks {
   return {

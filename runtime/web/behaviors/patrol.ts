@@ -1,7 +1,7 @@
 import type { Hooks } from "../api";
 import { read } from "../sim/refs";
 import type { Sim } from "../sim/sim";
-import type { Amount, EntityId } from "./params";
+import type { Amount, EntityId } from "./parts/params";
 
 /** Goes to and fro, turning at walls, at ledges, and `range` pixels from where it began. */
 export interface Params {

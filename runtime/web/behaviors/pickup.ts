@@ -1,6 +1,7 @@
 import type { Hooks } from "../api";
 import type { Sim } from "../sim/sim";
-import { type Amount, type EntityId, reward, type StateKey } from "./params";
+import type { Amount, EntityId, StateKey } from "./parts/params";
+import { reward } from "./parts/reward";
 
 /** When `by` touches an `entity`, that one is removed and the state goes up. */
 export interface Params {

@@ -1,7 +1,7 @@
 import type { Hooks } from "../api";
 import { read } from "../sim/refs";
 import type { Sim } from "../sim/sim";
-import type { Amount, EntityId, StateKey } from "./params";
+import type { Amount, EntityId, StateKey } from "./parts/params";
 
 /** Drifts an `entity` past `by` now and then: a life, a bonus, or a shield that sets the `safe` seconds of `health`. */
 export interface Params {

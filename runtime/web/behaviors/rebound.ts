@@ -2,7 +2,7 @@ import type { Hooks } from "../api";
 import { cos, sin } from "../sim/exact";
 import { read } from "../sim/refs";
 import type { Sim } from "../sim/sim";
-import type { Amount, EntityId } from "./params";
+import type { Amount, EntityId } from "./parts/params";
 
 /** A ball leaves a paddle toward the middle of the screen, more slanted the further from its centre it hit. */
 export interface Params {

@@ -1,7 +1,7 @@
 import type { Hooks, Rt } from "../api";
 import { pow } from "../sim/exact";
 import { compact } from "../view/frame";
-import type { StateKey } from "./params";
+import type { StateKey } from "./parts/params";
 
 /**
  * Panel buttons (declare a "button" control) for the scene's data.shop: [{id, label, icon?, cost, growth?, most?,

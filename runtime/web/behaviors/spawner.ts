@@ -1,7 +1,9 @@
 import type { Hooks } from "../api";
 import { read } from "../sim/refs";
 import type { Sim } from "../sim/sim";
-import { type Amount, type EntityId, enter, memoryOf } from "./params";
+import { enter } from "./parts/entrance";
+import { memoryOf } from "./parts/memory";
+import type { Amount, EntityId } from "./parts/params";
 
 /** Sends entities in from a random spot on one edge of the screen. Give them body.edges "remove". */
 export interface Params {

@@ -1,6 +1,7 @@
 import type { Hooks } from "../api";
 import type { Sim } from "../sim/sim";
-import { type Amount, type EntityId, reward, type StateKey } from "./params";
+import type { Amount, EntityId, StateKey } from "./parts/params";
+import { reward } from "./parts/reward";
 
 /** A shot takes its `damage` from a target's `hp` (both default 1). At 0 the target goes and pays `add` times its `worth`. */
 export interface Params {

@@ -2,7 +2,9 @@ import type { Entity, Hooks } from "../api";
 import { clone } from "../sim/data";
 import { read } from "../sim/refs";
 import type { Sim } from "../sim/sim";
-import { type Amount, type EntityId, enter, memoryOf, type StateKey } from "./params";
+import { enter } from "./parts/entrance";
+import { memoryOf } from "./parts/memory";
+import type { Amount, EntityId, StateKey } from "./parts/params";
 
 /** The scene's data.waves is [{type, count, every, ...fields for each}]. The next starts once the last is all gone. */
 export interface Params {
