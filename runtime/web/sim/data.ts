@@ -3,8 +3,14 @@ import { mix } from "./random";
 
 type Fields = Record<string, unknown>;
 
+/** A frozen record of plain values, such as a grid's square. It cannot change, so copies of the world share it. */
+const isConstant = (value: object): boolean =>
+  Object.isFrozen(value) &&
+  Object.getPrototypeOf(value) === Object.prototype &&
+  Object.values(value).every((field) => typeof field !== "object");
+
 export function clone<T>(value: T, seen = new Map<unknown, unknown>()): T {
-  if (typeof value !== "object" || value === null) return value;
+  if (typeof value !== "object" || value === null || isConstant(value)) return value;
   if (seen.has(value)) return seen.get(value) as T;
   let copy: unknown;
   if (Array.isArray(value)) {
@@ -63,7 +69,7 @@ export function hash(root: unknown): string {
     } else if (seen.has(value)) {
       add(-8 - (seen.get(value) as number));
     } else {
-      seen.set(value, seen.size);
+      if (!isConstant(value)) seen.set(value, seen.size); // a grid that is made again has equal squares, but new ones
       if (Symbol.iterator in value) for (const item of value as Iterable<unknown>) visit(item);
       else {
         const entity = "alive" in value && "type" in value; // all have the same keys, and there are many
