@@ -83,6 +83,11 @@ export interface Rt {
   shuffle<T>(list: T[]): T[]; // in place, and returns it
   clamp(value: number, min: number, max: number): number;
   distance(a: Point, b: Point): number;
+  inside(point: Point, box: Point & { w: number; h: number }): boolean;
+  way(from: Point, to: Point): "left" | "right" | "up" | "down"; // of a swipe, or of a step between squares
+  multiplier(streak: number, per: number, most?: number): number; // 1, and 1 more for each `per` in a row
+  price(ware: { cost: number; growth?: number }, owned: number): number; // of the next one, as the shop charges
+  compact(value: number): string; // 12345678 as "12.3M"
 
   grid(cols: number, rows: number, size: number, centre?: Point): Grid; // centred on the screen by default
   /** The best move for the side to play. `moves` is empty once the game is over; `value` is for the side to play. */
@@ -128,6 +133,8 @@ export interface Graphics {
   line(x1: number, y1: number, x2: number, y2: number, color: string, style?: Style): void;
   poly(points: Point[], fill: string | null, style?: Style): void;
   bar(x: number, y: number, w: number, h: number, share: number, color: string): void; // filled from 0 to 1
+  tile(x: number, y: number, size: number, color: string, alpha?: number): void; // a glossy block that fills a cell
+  trail(ball: Entity, radius: number, color: string): void; // fades out behind it, longer at speed
   board(grid: Grid): void; // a chequered board in rt.colors
   sprite(assetOrEmoji: string, x: number, y: number, size: number, style?: Style): void;
   /** Default: size 24, white, centred. With `width` it wraps. Keep it 18 or larger; put long text in `panel`. */

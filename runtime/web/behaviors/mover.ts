@@ -1,6 +1,7 @@
-import type { Hooks } from "../api";
+import type { Hooks, Rt } from "../api";
 import { read } from "../sim/refs";
 import type { Sim } from "../sim/sim";
+import { memoryOf } from "./parts/memory";
 import type { Amount, ControlId, EntityId } from "./parts/params";
 
 /** Steers an entity with keys. Name the controls for the directions that it may take. */
@@ -12,6 +13,7 @@ export interface Params {
   up?: ControlId;
   down?: ControlId;
   pointer?: boolean; // also runs to the held pointer; declare a "pointer" control
+  hover?: boolean; // or jumps to the pointer whenever that moves, as a paddle does
 }
 
 /** Moves `value` toward `target` by at most `step`. */
@@ -19,8 +21,19 @@ const approach = (value: number, target: number, step: number): number =>
   value + Math.max(-step, Math.min(step, target - value));
 
 export function create(p: Params, sim: Sim): Hooks {
+  // A pointer at rest leaves the entity to the keys.
+  const hover = (rt: Rt) => {
+    const last = memoryOf(sim, `mover.${p.entity}`, () => ({ x: rt.width / 2, y: rt.height / 2 }));
+    const { x, y } = rt.pointer;
+    for (const e of rt.all(p.entity)) {
+      if ((p.left || p.right) && x !== last.x) e.x = x;
+      if ((p.up || p.down) && y !== last.y) e.y = y;
+    }
+    Object.assign(last, { x, y });
+  };
   return {
     update(rt, dt) {
+      if (p.hover) hover(rt);
       const speed = read(sim, p.speed);
       const held = (id?: string) => Number(id !== undefined && rt.held(id));
       for (const e of rt.all(p.entity)) {

@@ -1,6 +1,4 @@
 import type { Hooks, Rt } from "../api";
-import { pow } from "../sim/exact";
-import { compact } from "../view/frame";
 import type { StateKey } from "./parts/params";
 
 /**
@@ -24,12 +22,12 @@ interface Ware {
 export function create(p: Params): Hooks {
   const wares = (rt: Rt): Ware[] => rt.level.shop ?? [];
   const owned = (rt: Rt, { id }: Ware): number => rt.state[id] ?? 0;
-  const price = (rt: Rt, ware: Ware) => Math.ceil(ware.cost * pow(ware.growth ?? 1.15, owned(rt, ware)));
+  const price = (rt: Rt, ware: Ware) => rt.price(ware, owned(rt, ware));
   return {
     panel: (rt) => ({
       buttons: wares(rt).map((ware) => {
         const [count, soldOut] = [owned(rt, ware), owned(rt, ware) >= (ware.most ?? Infinity)];
-        const label = `${ware.label}\n${soldOut ? "✓" : `$${compact(price(rt, ware))}`}${count ? `  ·  ×${count}` : ""}`;
+        const label = `${ware.label}\n${soldOut ? "✓" : `$${rt.compact(price(rt, ware))}`}${count ? `  ·  ×${count}` : ""}`;
         return { id: ware.id, label, icon: ware.icon, disabled: soldOut || rt.state[p.money] < price(rt, ware) };
       }),
     }),

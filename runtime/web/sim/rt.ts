@@ -1,5 +1,7 @@
 /** `rt`: the one object through which game code reaches the world. api.ts documents it. */
 import type { Entity, Rt } from "../api";
+import { compact } from "../view/frame";
+import { pow } from "./exact";
 import { gridOf } from "./grid";
 import { backdropOf } from "./level";
 import { minimax } from "./minimax";
@@ -148,6 +150,28 @@ export function createRt(sim: Sim): Rt {
     },
     clamp: (value, min, max) => Math.max(min, Math.min(max, value)),
     distance: (a, b) => Math.sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y)),
+    inside(point, box) {
+      finite("rt.inside({ x, y }, { x, y, w, h })", point?.x, point?.y, box?.x, box?.y, box?.w, box?.h);
+      return Math.abs(point.x - box.x) < box.w / 2 && Math.abs(point.y - box.y) < box.h / 2;
+    },
+    way(from, to) {
+      finite("rt.way({ x, y }, { x, y })", from?.x, from?.y, to?.x, to?.y);
+      const [dx, dy] = [to.x - from.x, to.y - from.y];
+      if (Math.abs(dx) > Math.abs(dy)) return dx > 0 ? "right" : "left";
+      return dy > 0 ? "down" : "up";
+    },
+    multiplier(streak, per, most = Infinity) {
+      finite("rt.multiplier(streak, per)", streak, per);
+      return Math.min(most, 1 + Math.floor(streak / per));
+    },
+    price(ware, owned) {
+      finite("rt.price({ cost }, owned)", ware?.cost, owned);
+      return Math.ceil(ware.cost * pow(ware.growth ?? 1.15, owned));
+    },
+    compact(value) {
+      finite("rt.compact(value)", value);
+      return compact(value);
+    },
 
     grid(cols, rows, size, { x, y } = { x: rt.width / 2, y: rt.height / 2 }) {
       finite("rt.grid(cols, rows, size, { x, y })", cols, rows, size, x, y);

@@ -83,6 +83,19 @@ function graphics(sim: Sim, shapes: Shape[]): Graphics {
       g.rect(x, y, w, h, "#0b0d1870", { radius: h / 2 });
       if (filled) g.rect(x - w / 2 + rim + filled / 2, y, filled, h - 2 * rim, color, { radius: h / 2 });
     },
+    tile(x, y, size, color, alpha = 1) {
+      finite("g.tile(x, y, size)", x, y, size);
+      const style = { radius: size / 7, alpha };
+      g.rect(x, y, size * 0.94, size * 0.94, color, style);
+      g.rect(x, y + size * 0.39, size * 0.88, size * 0.16, "#00000024", style);
+      g.rect(x, y - size * 0.3, size * 0.68, size * 0.14, "#ffffff60", style);
+    },
+    trail({ x, y, vx, vy }, radius, color) {
+      finite("g.trail({ x, y, vx, vy }, radius)", x, y, vx, vy, radius);
+      for (let i = 1; i < 5; i++) {
+        g.circle(x - vx * i * 0.02, y - vy * i * 0.02, radius * (1 - i / 7), color, { alpha: 0.65 / (1 + i) });
+      }
+    },
     board({ x, y, cols, rows, size, cells }) {
       const { surface, cell } = sim.rt.colors;
       const side = size - Math.min(4, size / 16);
