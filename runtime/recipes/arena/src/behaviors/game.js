@@ -26,6 +26,7 @@ function equip(rt, enemy) {
     hp,
     full: hp,
     worth,
+    drops: worth,
     speed: pace * rt.config.enemySpeed,
   });
 }
@@ -34,12 +35,7 @@ export function update(rt) {
   const { state } = rt;
   const player = rt.one("player");
   player.every = 1 / state.rate;
-  for (const { x, y, worth } of state.seen.filter((enemy) => !enemy.alive)) {
-    for (let i = 0; i < worth; i++) rt.spawn("gem", { x: x + rt.random(-18, 18), y: y + rt.random(-18, 18) });
-    if (worth > 1) rt.shake(0.2);
-  }
-  state.seen = rt.all("enemy");
-  for (const enemy of state.seen) {
+  for (const enemy of rt.all("enemy")) {
     if (!enemy.full) equip(rt, enemy);
     enemy.angle = Math.sin(rt.time * 8 + enemy.id) * 0.12;
     if (enemy.kind === "boss" && rt.every(1.5)) {
@@ -53,7 +49,7 @@ export function update(rt) {
   }
   for (const gem of rt.all("gem")) {
     const gap = Math.max(1, rt.distance(gem, player));
-    const pull = gap < MAGNET || !state.seen.length ? 420 / gap : 0;
+    const pull = gap < MAGNET || !rt.one("enemy") ? 420 / gap : 0;
     gem.vx = (player.x - gem.x) * pull;
     gem.vy = (player.y - gem.y) * pull;
   }
@@ -70,9 +66,6 @@ export function draw(rt, g) {
 }
 
 export function overlay(rt, g) {
-  for (const { x, y, w, hp, full } of rt.all("enemy")) {
-    if (hp < full) g.bar(x, y - w / 2 - 6, w, 8, hp / full, rt.colors.accents[0]);
-  }
   const { wave, left } = rt.state;
   const unsent = rt.level.waves.slice(wave - 1).reduce((sum, { count }) => sum + count, 0);
   if (left === unsent && !rt.one("enemy")) {
@@ -82,9 +75,9 @@ export function overlay(rt, g) {
 
 export function autoplay(rt) {
   const { state } = rt;
-  const ware = rt.level.shop.findLast(({ id, cost, growth, most = 99 }) => {
-    const owned = state[id] ?? 0;
-    return owned < most && state.gems >= Math.ceil(cost * growth ** owned) && (id !== "heal" || state.lives < 3);
+  const ware = rt.level.shop.findLast((each) => {
+    const owned = state[each.id] ?? 0;
+    return owned < (each.most ?? 99) && state.gems >= rt.price(each, owned) && (each.id !== "heal" || state.lives < 3);
   });
   if (ware) return { button: ware.id };
   const player = rt.one("player");

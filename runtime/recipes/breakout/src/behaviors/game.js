@@ -93,7 +93,6 @@ export function update(rt, dt) {
   const [paddle, { state }] = [rt.one("paddle"), rt];
   const age = rt.time - state.servedAt;
   state.speed = rt.config.ballSpeed * rt.level.pace * Math.min(1.25, 1 + age / 240);
-  if (rt.pointer.x !== state.pointerX) paddle.x = state.pointerX = rt.pointer.x;
   paddle.w += (rt.config.paddleWidth * (rt.time < state.wideUntil ? 1.5 : 1) - paddle.w) * 0.15;
   paddle.color = rt.colors.accents[3];
   for (const ball of rt.all("ball")) {
@@ -116,12 +115,10 @@ export function draw(rt, g) {
   const { surface, cell, ink, accents } = rt.colors;
   g.rect(rt.width / 2, rt.height / 2, rt.width - 6, rt.height - 6, surface, { alpha: 0.6, radius: 14 });
   for (const { x, y } of rt.all("gift")) g.circle(x, y, 26, cell, { stroke: ink });
-  const burning = rt.time < rt.state.fireUntil;
-  for (const { x, y, vx, vy } of rt.all("ball")) {
-    for (let i = 0; i < 5; i++) {
-      const radius = (burning ? 18 : 13) - i * 2;
-      g.circle(x - vx * i * 0.02, y - vy * i * 0.02, radius, burning ? accents[5] : ink, { alpha: 0.7 / (1 + i) });
-    }
+  const [radius, color] = rt.time < rt.state.fireUntil ? [18, accents[5]] : [13, ink];
+  for (const ball of rt.all("ball")) {
+    g.circle(ball.x, ball.y, radius, color, { alpha: 0.7 });
+    g.trail(ball, radius, color);
   }
 }
 

@@ -55,15 +55,14 @@ function apply(rt, user, target, { hit = 0, block = 0, poison = 0, power = 0, he
 export function onTap(rt, at) {
   const { state } = rt;
   if (state.busy) return;
-  const under = ({ x, y, w, h }) => Math.abs(at.x - x) < w / 2 && Math.abs(at.y - y) < h / 2;
-  const index = spread(state).findIndex(under);
+  const index = spread(state).findIndex((card) => rt.inside(at, card));
   const card = spread(state)[index];
   if (state.offer.length) {
     if (!card) return;
     state.deck.push(state.offer[index]);
     rt.burst(card.x, card.y, "charm");
     beginFight(rt);
-  } else if (under(END_TURN)) endTurn(rt);
+  } else if (rt.inside(at, END_TURN)) endTurn(rt);
   else if (card?.cost > state.energy) rt.sound("wrong");
   else if (card) {
     state.discard.push(...state.hand.splice(index, 1));

@@ -105,7 +105,7 @@ export function autoplay(rt) {
   const { state } = rt;
   const lucky = rt.all("lucky").find(({ y }) => y < rt.height - 150);
   if (lucky) return { tap: lucky };
-  const price = ({ id, cost, growth }) => Math.ceil(cost * growth ** state[id]);
+  const price = (ware) => rt.price(ware, state[ware.id]);
   const gain = ({ add }) => (add.perSecond ?? 0) + 5 * ((add.perTap ?? 0) + (add.tapShare ?? 0) * state.perSecond);
   const income = state.perSecond + 5 * tapValue(rt);
   const payback = (ware) => price(ware) / income + price(ware) / gain(ware);

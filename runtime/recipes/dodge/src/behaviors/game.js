@@ -24,7 +24,7 @@ export function update(rt) {
   }
 }
 
-const bonus = (rt) => 1 + Math.floor(rt.state.streak / CATCHES_PER_BONUS);
+const bonus = (rt) => rt.multiplier(rt.state.streak, CATCHES_PER_BONUS);
 
 export function draw(rt, g) {
   const player = rt.one("player");

@@ -93,10 +93,7 @@ export function update(rt, dt) {
   if (state.rested >= LOCK_AFTER) lock(rt);
 }
 
-function block(g, { x, y }, color) {
-  g.rect(x, y, SIZE - 2, SIZE - 2, color, { radius: 6 });
-  g.rect(x, y - 9, SIZE - 10, 6, "#ffffff60", { radius: 3 });
-}
+const block = (g, { x, y }, color) => g.tile(x, y, SIZE, color);
 
 function preview(rt, g, label, top, kinds) {
   const height = 56 + kinds.length * 92;

@@ -52,14 +52,11 @@ export function update(rt, dt) {
   if (rt.hits("player", "ground").length) player.vy = -1.6 * FLAP;
   player.angle += (rt.clamp(player.vy / 700, -0.45, 0.9) - player.angle) * 0.25;
   player.flip = true;
-  rt.camera.x = player.x + 140;
-  rt.one("ground").x = rt.camera.x;
   if (rt.state.nextX < player.x + rt.width + SPACING / 2) layPipes(rt);
   for (const pipe of rt.all("pipe")) {
     pipe.y = pipe.homeY + Math.sin(rt.time * 1.6 + pipe.x) * pipe.sway;
     if (pipe.side > 0 && !pipe.passed && pipe.x + pipe.w / 2 < player.x) pass(rt, pipe, player);
   }
-  for (const thing of [...rt.all("pipe"), ...rt.all("item")]) if (thing.x < player.x - 240) rt.remove(thing);
 }
 
 export function draw(rt, g) {

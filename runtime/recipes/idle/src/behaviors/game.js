@@ -5,9 +5,9 @@ const [BUY_X, HIRE_X] = [400, 527];
 
 const rowY = (index) => 413 + index * 98;
 const laneY = (index) => 112 + index * 68;
-const price = (kind, { owned }) => Math.ceil(kind.cost * GROWTH ** owned);
+const price = (rt, { cost }, { owned }) => rt.price({ cost, growth: GROWTH }, owned);
 const booming = ({ state }, index) => state.boom === index && state.boomIn > BOOM.every - BOOM.lasts;
-const dollars = (n) => (n >= 1e6 ? `$${(n / 1e6).toFixed(1)}M` : n >= 1e4 ? `$${Math.ceil(n / 1e3)}K` : `$${n}`);
+const dollars = (rt, amount) => `$${rt.compact(amount)}`;
 
 function payout(rt, index) {
   const { owned } = rt.state.lines[index];
@@ -40,7 +40,7 @@ export function update(rt, dt) {
     state.money += pay;
     state.score += pay;
     const { x, y } = rt.pick(line.spots.slice(0, line.owned));
-    rt.popup(Math.min(x, 540), y, dollars(pay), "#ffe066");
+    rt.popup(Math.min(x, 540), y, dollars(rt, pay), "#ffe066");
     if (!line.managed || index > 1) rt.sound("coin");
   });
   state.boomIn -= dt;
@@ -65,7 +65,7 @@ export function onTap(rt, at) {
     line.running = line.owned > 0;
     rt.sound(line.owned ? "click" : "wrong");
   } else if (at.x < BUY_X + 64) {
-    if (!spend(rt, price(kind, line))) return;
+    if (!spend(rt, price(rt, kind, line))) return;
     const { x, y } = line.spots[line.owned % line.spots.length];
     rt.burst(x, y, "#ffffff");
     line.owned += 1;
@@ -84,7 +84,7 @@ function drawButton(rt, g, x, y, label, cost, color) {
   const text = open ? { color: "#ffffff" } : { color: rt.colors.ink, alpha: 0.6 };
   g.rect(x, y, 118, 76, open ? color : rt.colors.cell, { radius: 12 });
   g.text(label, x, y - 16, { size: 21, ...text });
-  g.text(dollars(cost), x, y + 15, { size: 25, ...text });
+  g.text(dollars(rt, cost), x, y + 15, { size: 25, ...text });
 }
 
 function drawRow(rt, g, line, index) {
@@ -96,10 +96,10 @@ function drawRow(rt, g, line, index) {
   g.sprite(kind.asset, 52, y, 56 + (waiting ? Math.sin(rt.time * 7) * 5 : 0), { alpha: line.owned ? 1 : 0.35 });
   const count = line.owned < rt.config.herd ? `${line.owned} / ${rt.config.herd}` : `${line.owned} ✓`;
   g.text(count, 104, y - 22, { size: 23, color: ink, align: "left" });
-  g.text(`+${dollars(payout(rt, index) || kind.pays)}`, 328, y - 22, { size: 23, color: ink, align: "right" });
+  g.text(`+${dollars(rt, payout(rt, index) || kind.pays)}`, 328, y - 22, { size: 23, color: ink, align: "right" });
   g.bar(215, y + 17, 230, 38, line.cycle, accents[boom ? 0 : 2]);
   if (waiting || boom) g.text(waiting ? "Tap to work" : "Triple pay!", 215, y + 17, { size: 21 });
-  drawButton(rt, g, BUY_X, y, "Buy", price(kind, line), accents[3]);
+  drawButton(rt, g, BUY_X, y, "Buy", price(rt, kind, line), accents[3]);
   if (line.managed) g.sprite("manager", HIRE_X, y, 60, { angle: Math.sin(rt.time * 3 + index) * 0.1 });
   else drawButton(rt, g, HIRE_X, y, "Manager", kind.manager, line.owned > 0 && accents[4]);
 }
@@ -129,7 +129,7 @@ export function autoplay(rt) {
     const [line, kind, y] = [lines[index], rt.level.kinds[index], rowY(index)];
     const wanted = line.owned < rt.config.herd || full === lines.length;
     if (line.owned && !line.managed && money >= kind.manager) return { tap: { x: HIRE_X, y } };
-    if (wanted && money >= price(kind, line)) return { tap: { x: BUY_X, y } };
+    if (wanted && money >= price(rt, kind, line)) return { tap: { x: BUY_X, y } };
     if (line.owned && !line.managed && !line.running) return { tap: { x: 200, y } };
   }
   return null;

@@ -95,11 +95,8 @@ export function onDrag(rt, from, to) {
   if (lines.length) rt.shake(0.15 * lines.length);
   state.offer[slot] = null;
   if (!state.offer.some(Boolean)) deal(rt);
-  // The pause lets the player see why.
-  if (!state.offer.some((each) => playable(rt, each))) rt.after(0.8, "stuck");
+  if (!state.offer.some((each) => playable(rt, each))) rt.lose("No shape fits.");
 }
-
-export const onTimer = (rt) => rt.lose("No shape fits.");
 
 export function onTap(rt, at) {
   const [{ offer }, slot] = [rt.state, tray(rt).at(at)?.index];
@@ -108,16 +105,10 @@ export function onTap(rt, at) {
   rt.tone(520, 0.04);
 }
 
-function block(rt, g, { x, y }, size, color, alpha = 1) {
-  g.rect(x, y, size * 0.94, size * 0.94, rt.colors.accents[color - 1], { radius: size / 7, alpha });
-  g.rect(x, y + size * 0.39, size * 0.88, size * 0.16, "#00000024", { radius: size / 7, alpha });
-  g.rect(x, y - size * 0.3, size * 0.68, size * 0.14, "#ffffff60", { radius: size / 7, alpha });
-}
-
 function drawShape(rt, g, { cells, w, h, color }, centre, size, alpha) {
   for (const { x, y } of cells) {
     const at = { x: centre.x + (x - (w - 1) / 2) * size, y: centre.y + (y - (h - 1) / 2) * size };
-    block(rt, g, at, size, color, alpha);
+    g.tile(at.x, at.y, size, rt.colors.accents[color - 1], alpha);
   }
 }
 
@@ -125,9 +116,10 @@ export function draw(rt, g) {
   const [{ blocks, offer }, grid] = [rt.state, board(rt)];
   const { slot, shape, centre, squares } = rt.pointer.down ? dragged(rt, rt.pointer.from, rt.pointer) : {};
   g.board(grid);
-  for (const cell of grid.cells) if (blocks[cell.index]) block(rt, g, cell, grid.size, blocks[cell.index]);
+  for (const { index, x, y } of grid.cells)
+    if (blocks[index]) g.tile(x, y, grid.size, rt.colors.accents[blocks[index] - 1]);
   if (squares) {
-    for (const cell of squares) block(rt, g, cell, grid.size, shape.color, 0.4);
+    for (const { x, y } of squares) g.tile(x, y, grid.size, rt.colors.accents[shape.color - 1], 0.4);
     for (const { x, y } of fullLines(rt, squares).flat()) g.sprite("star", x, y, grid.size * 0.6);
   }
   for (const cell of tray(rt).cells) {

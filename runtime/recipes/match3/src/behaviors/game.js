@@ -62,9 +62,10 @@ function trySwap(rt, a, b) {
 }
 
 export function onDrag(rt, from, to) {
-  const [dx, dy, a] = [to.x - from.x, to.y - from.y, board(rt).at(from)];
-  const [across, down] = Math.abs(dx) > Math.abs(dy) ? [Math.sign(dx), 0] : [0, Math.sign(dy)];
-  if (a) trySwap(rt, a, board(rt).cell(a.col + across, a.row + down));
+  const a = board(rt).at(from);
+  const neighbours = a ? board(rt).around(a) : [];
+  const b = neighbours.find((next) => rt.way(a, next) === rt.way(from, to));
+  trySwap(rt, a, b);
 }
 
 export function onTap(rt, at) {

@@ -57,13 +57,13 @@ function release(rt) {
 /** Moves along the corridors at `speed` cells a second; `choose` gives the next cell at each one reached. */
 function walk(rt, walker, speed, dt, choose) {
   const grid = board(rt);
-  walker.to ??= { ...grid.at(walker) };
+  walker.to ??= grid.at(walker);
   const [gap, stride] = [rt.distance(walker, walker.to), speed * grid.size * dt];
   const share = gap > stride ? stride / gap : 1;
   walker.x += (walker.to.x - walker.x) * share;
   walker.y += (walker.to.y - walker.y) * share;
   if (share < 1) return;
-  [walker.from, walker.to] = [walker.to, { ...(choose(walker.to) ?? walker.to) }];
+  [walker.from, walker.to] = [walker.to, choose(walker.to) ?? walker.to];
   if (walker.to.x !== walker.from.x) walker.flip = walker.to.x > walker.from.x;
 }
 
@@ -75,11 +75,7 @@ export function onPress(rt, way) {
     Object.assign(player, { from: player.to, to: player.from, way });
 }
 
-export function onDrag(rt, from, to) {
-  const [dx, dy] = [to.x - from.x, to.y - from.y];
-  if (Math.abs(dx) > Math.abs(dy)) onPress(rt, dx > 0 ? "right" : "left");
-  else onPress(rt, dy > 0 ? "down" : "up");
-}
+export const onDrag = (rt, from, to) => onPress(rt, rt.way(from, to));
 
 /** A wished turn is kept until a corridor allows it. */
 function steer(rt, player, cell) {
@@ -154,6 +150,6 @@ export function autoplay(rt) {
   const path = rt.route(from, isGoal, (col, row) => isSafe(grid.cell(col, row)));
   if (!path && goals.has(from.index)) return null;
   const next = path?.[0] ?? exits(rt, from).sort((a, b) => room(b) - room(a))[0];
-  const way = Object.keys(WAYS).find((each) => beside(rt, from, WAYS[each]) === grid.cell(next.col, next.row));
+  const way = rt.way(from, grid.cell(next.col, next.row));
   return way === player.wish ? null : { press: way };
 }

@@ -73,11 +73,7 @@ export function onPress(rt, control) {
   else if (rt.time > state.movedAt + 1.2) rt.lose("No moves left.");
 }
 
-export function onDrag(rt, from, to) {
-  const [dx, dy] = [to.x - from.x, to.y - from.y];
-  if (Math.abs(dx) > Math.abs(dy)) onPress(rt, dx < 0 ? "left" : "right");
-  else onPress(rt, dy < 0 ? "up" : "down");
-}
+export const onDrag = (rt, from, to) => onPress(rt, rt.way(from, to));
 
 function drawTile(rt, g, value, x, y, size) {
   const rank = Math.log2(value);

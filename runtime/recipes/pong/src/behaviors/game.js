@@ -51,7 +51,6 @@ function point(rt, ball, side) {
 export function update(rt, dt) {
   const [ball, { state }] = [rt.one("ball"), rt];
   state.speed = rt.config.ballSpeed * rt.level.pace * rush(ball);
-  if (rt.pointer.y !== state.pointerY) rt.one("paddle").y = state.pointerY = rt.pointer.y;
   if (rt.level.computer) playComputer(rt, ball, rt.level.computer);
   ball.angle += (ball.vx * dt) / 80;
   if (Math.abs(ball.y - rt.height / 2) >= (rt.height - ball.h) / 2) rt.tone(220, 0.05);
@@ -69,9 +68,7 @@ export function draw(rt, g) {
     g.sprite(FACES[side], x + way * 180, 72, 64, { flip: side === 0 });
   }
   if (!ball.vx && Math.max(...points) === rt.config.points - 1) g.text("Match point", x, 190, { size: 34, color: ink });
-  for (let i = 1; i < 6; i++) {
-    g.circle(ball.x - ball.vx * i * 0.018, ball.y - ball.vy * i * 0.018, 13 - i * 1.5, ink, { alpha: 0.3 / i });
-  }
+  g.trail(ball, 13, ink);
 }
 
 export function autoplay(rt, seat) {

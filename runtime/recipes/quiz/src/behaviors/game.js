@@ -4,7 +4,7 @@ const POINTS = 50;
 const MAX_BONUS = 5;
 const BUTTONS = [0, 1, 2, 3].map((index) => ({ x: 300, y: 408 + index * 86, w: 560, h: 74 }));
 
-const bonus = (rt) => Math.min(MAX_BONUS, rt.state.streak + 1);
+const bonus = (rt) => rt.multiplier(rt.state.streak, 1, MAX_BONUS);
 
 export function start(rt) {
   const ranks = [...QUESTIONS.keys()].slice(rt.level.from, rt.level.to);
@@ -60,7 +60,7 @@ function answer(rt, index) {
 }
 
 export function onTap(rt, at) {
-  const index = BUTTONS.findIndex(({ x, y, w, h }) => Math.abs(at.x - x) < w / 2 && Math.abs(at.y - y) < h / 2);
+  const index = BUTTONS.findIndex((button) => rt.inside(at, button));
   if (index >= 0 && rt.state.picked === null) answer(rt, index);
 }
 

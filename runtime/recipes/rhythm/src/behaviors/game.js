@@ -16,7 +16,7 @@ const laneAt = ({ x }) => Math.max(0, Math.min(3, Math.floor((x - 300) / LANE_WI
 const beatSeconds = (rt) => 60 / (rt.config.tempo * rt.level.pace);
 const speed = (rt) => rt.config.speed * rt.level.pace;
 const lateness = (rt, note) => (note.y - LINE) / speed(rt);
-const bonus = (rt) => Math.min(4, 1 + Math.floor(rt.state.combo / HITS_PER_BONUS));
+const bonus = (rt) => rt.multiplier(rt.state.combo, HITS_PER_BONUS, 4);
 
 function hertzOf(name) {
   const semitone = "C D EF G A B".indexOf(name[0]) + (name[1] === "#" ? 1 : 0) + 12 * Number(name.at(-1));

@@ -43,8 +43,6 @@ function run(rt, player, dt) {
   if (h === LOW && !player.grounded) player.vy += 2 * GRAVITY * dt;
   const angle = player.grounded ? Math.sin(player.x / 18) * 0.08 : player.vy / 4000;
   Object.assign(player, { w: h, h, angle: h === LOW ? angle + 0.7 : angle, vx: speed(rt), flip: true });
-  rt.one("floor").x = player.x;
-  rt.camera.x = player.x + 230;
 }
 
 function useShield(rt, player) {
@@ -74,9 +72,6 @@ export function update(rt, dt) {
   useShield(rt, player);
   if (state.nextX < player.x + rt.width + 100) lay(rt, state.nextX);
   for (const flyer of rt.all("flyer")) flyer.angle = Math.sin(rt.time * 9 + flyer.id) * 0.18;
-  for (const thing of [...hurdles(rt), ...rt.all("item"), ...rt.all("shield")]) {
-    if (thing.x < player.x - 200) rt.remove(thing);
-  }
   if (player.x < 130 + (state.metres + 1) * PIXELS_PER_METRE) return;
   state.metres += 1;
   state.score += 1;

@@ -15,10 +15,6 @@ export function update(rt) {
   if (!enemies.length) state.arrived = 0;
   for (const enemy of enemies) fly(rt, enemy);
   if (enemies.length && rt.every(rt.config.diveEvery / rt.level.pace)) dive(rt, rt.pick(enemies), player);
-  if (state.carrier?.alive === false) {
-    rt.spawn("upgrade", { x: state.carrier.x, y: state.carrier.y, vy: 150, life: 6 });
-    state.carrier = null;
-  }
   for (const boss of rt.all("boss")) {
     boss.vx = (rt.width / 2 + Math.sin(rt.time * 0.6 * rt.level.pace) * 190 - boss.x) * 2;
     boss.vy = (140 - boss.y) * 2;
@@ -30,7 +26,7 @@ export function update(rt) {
 function fly(rt, enemy) {
   if (enemy.slot === undefined) {
     enemy.slot = rt.state.arrived++;
-    if (enemy.slot === COLUMNS) rt.state.carrier = enemy;
+    if (enemy.slot === COLUMNS) enemy.drops = 1;
   }
   if (enemy.y > rt.height + enemy.h) Object.assign(enemy, { y: -enemy.h, diving: false });
   // A bomb dropped from close above could not be dodged.
@@ -59,7 +55,7 @@ export function draw(rt, g) {
     g.rect((i * 227 + 30) % rt.width, y, 2, 22, rt.colors.ink, { alpha: 0.18 });
   }
   const glow = rt.colors.accents[1];
-  for (const { x, y } of [rt.state.carrier ?? [], rt.all("upgrade")].flat()) {
+  for (const { x, y } of [...rt.all("enemy").filter(({ drops }) => drops), ...rt.all("upgrade")]) {
     g.circle(x, y, 34 + Math.sin(rt.time * 8) * 3, glow, { alpha: 0.45 });
   }
 }

@@ -50,11 +50,7 @@ export function onPress(rt, control) {
   if (way !== last && way !== BACK[last] && head.turns.length < 2) head.turns.push(way);
 }
 
-export function onDrag(rt, from, to) {
-  const [dx, dy] = [to.x - from.x, to.y - from.y];
-  if (Math.abs(dx) > Math.abs(dy)) onPress(rt, dx > 0 ? "right" : "left");
-  else onPress(rt, dy > 0 ? "down" : "up");
-}
+export const onDrag = (rt, from, to) => onPress(rt, rt.way(from, to));
 
 function crash(rt, head) {
   rt.burst(head.x, head.y, head.color);
@@ -149,7 +145,7 @@ export function autoplay(rt, seat) {
   const from = grid.cells[head.cells[0]];
   const isOpen = (col, row) => grid.cell(col, row) && !taken.has(row * SIDE + col);
   const next = rt.route(from, (col, row) => row * SIDE + col === food?.index, isOpen)?.[0];
-  const ways = Object.keys(WAYS).filter((way) => isOpen(from.col + WAYS[way][0], from.row + WAYS[way][1]));
-  const way = ways.find((each) => next && ahead(rt, from, each) === grid.cell(next.col, next.row)) ?? ways[0];
+  const isFree = (way) => isOpen(from.col + WAYS[way][0], from.row + WAYS[way][1]);
+  const way = next ? rt.way(from, grid.cell(next.col, next.row)) : Object.keys(WAYS).find(isFree);
   return way && way !== head.way ? { press: head.seat === 1 ? way : `${way}2` } : null;
 }

@@ -145,8 +145,6 @@ export function draw(rt, g) {
 }
 
 export function overlay(rt, g) {
-  for (const { x, y, w, hp, full } of rt.all("enemy"))
-    if (hp < full) g.bar(x, y - w / 2 - 4, w, 8, hp / full, rt.colors.accents[0]);
   for (const { x, y, rank } of towers(rt)) for (let i = 1; i < rank; i++) g.sprite("⭐", x + 38 - i * 18, y + 20, 20);
 }
 

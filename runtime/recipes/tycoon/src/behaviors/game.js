@@ -1,6 +1,6 @@
 export const STALL_X = 330;
 const PEOPLE = ["🚶", "🚶‍♀️", "🚶‍♂️"];
-export const GO = { x: 300, y: 612 };
+export const GO = { x: 300, y: 612, w: 340, h: 68 };
 export const STEPS = [
   { x: 58, y: 512, key: "order", by: -2 },
   { x: 246, y: 512, key: "order", by: 2 },
@@ -70,7 +70,7 @@ export function update(rt) {
 export function onTap(rt, at) {
   const { state } = rt;
   const step = state.phase === "plan" && STEPS.find((each) => rt.distance(each, at) < 46);
-  const go = state.phase !== "open" && Math.abs(at.x - GO.x) < 170 && Math.abs(at.y - GO.y) < 34;
+  const go = state.phase !== "open" && rt.inside(at, GO);
   if (step) state[step.key] = rt.clamp(state[step.key] + step.by, step.key === "price" ? 1 : 0, MOST[step.key]);
   else if (go && state.phase === "plan") open(rt);
   else if (go) Object.assign(state, { phase: "plan", day: state.day + 1 });
@@ -84,7 +84,7 @@ export const moves = (rt) => (rt.state.phase === "open" ? [] : [...STEPS, GO].ma
 export function autoplay(rt) {
   const { state, config, level } = rt;
   if (state.phase !== "plan") return state.phase === "open" ? null : { tap: GO };
-  const useful = ({ id, cost, growth }) => state[id] < 2 && state.money >= Math.ceil(cost * growth ** state[id]);
+  const useful = (ware) => state[ware.id] < 2 && state.money >= rt.price(ware, state[ware.id]);
   const ware = state.day <= config.days / 2 && level.shop.slice(0, 2).find(useful);
   if (ware) return { button: ware.id };
   const price = Math.round((1.5 * worth(rt) + level.unitCost) / 2);

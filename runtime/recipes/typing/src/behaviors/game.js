@@ -3,7 +3,7 @@ const LETTER = 24;
 const POINTS = 10;
 const WORDS_PER_BONUS = 5;
 
-const bonus = (rt) => Math.min(5, 1 + Math.floor(rt.state.streak / WORDS_PER_BONUS));
+const bonus = (rt) => rt.multiplier(rt.state.streak, WORDS_PER_BONUS, 5);
 const labelWidth = (word) => word.length * LETTER + 24;
 const lowestFirst = (rt) => [...rt.all("enemy")].sort((a, b) => b.y - a.y);
 const begun = (rt) => rt.all("enemy").find((enemy) => enemy.typed > 0);

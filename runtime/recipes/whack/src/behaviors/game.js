@@ -7,7 +7,7 @@ const GOLD = "#ffd23f";
 
 const field = (rt) => rt.grid(3, 3, 184, { x: 300, y: 400 });
 const things = (rt) => [...rt.all("target"), ...rt.all("decoy")];
-const bonus = (rt) => Math.min(5, 1 + Math.floor(rt.state.streak / HITS_PER_BONUS));
+const bonus = (rt) => rt.multiplier(rt.state.streak, HITS_PER_BONUS, 5);
 
 export function start(rt) {
   const { goal, seconds, every } = rt.config;
