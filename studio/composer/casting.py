@@ -20,8 +20,10 @@ def _things(reading: Reading) -> list[Noun]:
 
     def is_thing(noun: Noun) -> bool:
         first, after = words[noun.span.start], reading.next_in_clause(noun.span.stop - 1)
-        if first.cue and (not noun.certain or noun.span.start in ends):
-            return False  # in "a bee flies", the second is a verb
+        if (first.cue and (not noun.certain or noun.span.start in ends)) or (
+            after and after.text in ("a", "an", "the")
+        ):
+            return False  # a verb, as in "a bee flies" or "fly a ship"
         if not after or after.is_known:
             return True
         # In "robot cat" the cat is the thing, and "Star Wars" is a name.

@@ -13,7 +13,7 @@ _HAN = "\u3400-\u9fff"
 # Chinese is taken a character at a time, so that a phrase in either language is a run of words.
 _WORD = re.compile(rf"\d+(?:\.\d+)?|[{_HAN}]|[^\W\d_{_HAN}]+(?:'[a-z]+)?|[\U0001f300-\U0001faff]")
 _CLAUSE_END = re.compile(r"[,;!?\n。、()]|[.:](?!\d)| [-–—] |\b(?:where|while|but)\b", re.I)
-# Shorter filler counts only as it is spelt, or "cans" would be the filler "can".
+# Filler may be plural, unless it is so short that "cans" would be "can". "Moving food" is a demand, though "move" is not.
 _INFLECTED_FILLER = 4
 _ENDINGS = [
     ("s", ""),
@@ -79,10 +79,12 @@ class Reading:
         self._negated_from: dict[int, int] = {}
         for span in reversed(self.find(vocabulary().negations)):
             self._negated_from[self.words[span.start].clause] = span.start
-        short = {word for word in vocabulary().filler if len(word) < _INFLECTED_FILLER}
+        listed = set(vocabulary().filler)
+        short = {word for word in listed if len(word) < _INFLECTED_FILLER}
         for span in self.find(vocabulary().filler):
             for word in self.words[span.start : span.stop]:
-                word.filler |= len(span) > 1 or word.text in short or not short.intersection(word.forms)
+                is_plain = not short.intersection(word.forms) and not word.text.endswith(("ing", "ed"))
+                word.filler |= len(span) > 1 or word.text in listed or is_plain
 
     def find(self, phrases: Iterable[str]) -> list[range]:
         """Where any of the phrases occurs, in order, unless it is negated."""

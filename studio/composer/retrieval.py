@@ -2,6 +2,7 @@
 
 import json
 from functools import cache
+from itertools import pairwise
 
 from playproof.contracts.errors import BadInput
 from playproof.runtime.recipe import RECIPES, recipe_names
@@ -49,7 +50,10 @@ def nearest(reading: Reading) -> str:
         name: min((span.start for span in _early(reading, guide.cues)), default=0) for name, guide in guides().items()
     }
     most, _, implied = max((_cues(reading, guide), -starts[name], name) for name, guide in guides().items())
-    is_implied = most >= 2 + min(len(reading.words), OPENING_WORDS) // _WORDS_FOR_EACH_CUE
+    # A longer brief needs more cues, unless two stand together, as in "jump over obstacles".
+    cues = _early(reading, guides()[implied].cues)
+    together = any(first.stop == second.start and len(first) > 1 for first, second in pairwise(cues))
+    is_implied = together or most >= 2 + min(len(reading.words), OPENING_WORDS) // _WORDS_FOR_EACH_CUE
     if named := _named(reading):
         span, name = named
         # A brief that first calls itself something else only borrows from the recipe.
