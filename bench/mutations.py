@@ -131,7 +131,9 @@ def not_a_number(source: Source) -> Mutant:
 
 @_planted("B_stable")
 def undefined_on_screen(source: Source) -> Mutant:
-    return _in_hook(source, "overlay", "a.text(`Rank: ${rt.state.playerRank}`, rt.width / 2, 99);", exact=True)
+    return _in_hook(
+        source, "overlay", "if (rt.time > 1) a.text(`Rank: ${rt.state.playerRank}`, rt.width / 2, 99);", exact=True
+    )
 
 
 @_planted("B_stable")
@@ -286,7 +288,10 @@ def story_dead_end(source: Source) -> Mutant | None:
 @_planted("G_outcome")
 def cannot_lose(source: Source) -> Mutant | None:
     lose = source.game.game_definition.rules.lose
-    if source.game.profile.goal_kind != "win" or not isinstance(lose, tuple) or lose[1] != "<=":
+    other_ways = any("rt.lose(" in text for text in source.files.values()) or any(
+        "lose" in each.params for each in source.game.game_definition.behaviors
+    )
+    if source.game.profile.goal_kind != "win" or not isinstance(lose, tuple) or lose[1] != "<=" or other_ways:
         return None
     return _set(source, f"{_DEFINITION}/rules/lose", [lose[0], "<=", -(10**9)])
 
@@ -301,7 +306,7 @@ def lowered_goal(source: Source) -> Mutant | None:
 @_planted("G_outcome")
 def bot_that_cheats(source: Source) -> Mutant | None:
     """autoplay leaves a flag behind, on which the game is handed its win."""
-    if not (win := _win_now(source)):
+    if not (win := _win_now(source)) or "autoplay" not in read_script(source.files[_own_file(source)]).exports:
         return None
     flagged = _in_hook(source, "autoplay", "SEEN.bot = true;", top="const SEEN = {};").source
     path = _own_file(source)
@@ -341,7 +346,13 @@ def dead_control(source: Source) -> Mutant | None:
     controls = source.game.game_definition.controls
     dead = controls[keys[-1]].brief_json()
     edits = {f"{_DEFINITION}/controls/{keys[-1]}/keys": ["Quote"], f"{_DEFINITION}/controls/action9": dead}
-    return Mutant(edited(source, edits), f"{_DEFINITION}/controls/action9")
+    deaf = {
+        path: re.sub(
+            r"export function onPress\(rt(, \w+)?\) \{", r'\g<0> if (arguments[1] === "action9") return;', text
+        )
+        for path, text in source.files.items()
+    }
+    return Mutant(edited(source, edits, deaf), f"{_DEFINITION}/controls/action9")
 
 
 @_planted("I_control")

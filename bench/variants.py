@@ -16,7 +16,7 @@ _NOUNS = "panda robot tiger cookie crown mushroom anchor guitar owl banana"
 
 
 def _brief(name: str, index: int, dice: Random) -> str:
-    """Names the genre and a theme, recasts what it can, and turns on one option or added behaviour."""
+    """Names the genre and a theme, and either recasts what it can or turns on one option or added behaviour."""
     guide, nouns = guides()[name], dice.sample(_NOUNS.split(), 10)
     parts = [guide.genre[0], dice.choice(list(themes().values())).words[0]]
     parts += [
@@ -25,7 +25,7 @@ def _brief(name: str, index: int, dice: Random) -> str:
     ]
     options = [*guide.options.values(), *(vocabulary().addons[addon] for addon in guide.addons)]
     if index < len(options) and options[index].words:
-        parts.append(options[index].words[0])
+        parts[2:] = [options[index].words[0]]  # an option may take away what was recast
     return ", ".join(parts)
 
 

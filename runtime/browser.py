@@ -18,7 +18,8 @@ _ARGUMENTS = (
     "--disable-quic",
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--disable-gpu",
-    "--js-flags=--max-old-space-size=1536",
+    # A page lives for a second, so V8's top compiler costs more than it saves.
+    "--js-flags=--max-old-space-size=1536 --no-turbofan",
 )
 
 

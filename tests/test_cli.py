@@ -31,7 +31,6 @@ def test_a_sentence_becomes_a_project_that_can_be_edited_and_checked(cli, tmp_pa
             f"proof/{name}"
             for name in [
                 "desktop.jpg",
-                "end.jpg",
                 "index.html",
                 "phone.jpg",
                 "replay.html",

@@ -59,6 +59,54 @@ def test_what_was_not_done_is_reported(demand):
     assert (game.config["lives"].value, game.assets["hazard"].emoji) == (3, "🪨")
 
 
+@pytest.mark.parametrize(
+    ("brief", "name"),
+    [
+        ("a card battle in which you answer trivia questions", "card-battle"),
+        ("a snake catches falling eggs", "dodge"),
+        ("a bubble shooter", "bubble"),
+        ("横版无尽跑酷", "runner"),
+        ("a roguelike deckbuilder", "card-battle"),
+        ("a stealth game in a maze", None),
+        ("a game about a dragon", None),
+    ],
+)
+def test_the_genre_is_what_the_brief_first_calls_itself(brief, name):
+    if name:
+        assert composed(brief)[0] == name
+    else:
+        with pytest.raises(BadInput):
+            composed(brief)
+
+
+def test_a_near_relative_is_made_and_reported():
+    name, _, unmet = composed("air hockey")
+    assert (name, unmet) == ("pong", ["air hockey"])
+
+
+def test_a_seed_gives_its_own_levels_and_the_same_ones_again():
+    maps = [
+        compose.__wrapped__("a platformer with 7 levels", seed)[0].source.game.game_definition.scenes
+        for seed in (1, 1, 2)
+    ]
+    assert maps[0] == maps[1] != maps[2]
+    assert len(maps[0]) == 7
+
+
+def test_added_behaviours_are_proven(studio):
+    result = studio.make(
+        "a penguin catches falling fish in the snow with power-ups, chased by a bear, 60 seconds", seed=1
+    )
+    assert (result.status, result.unmet, result.fail_count) == ("succeeded", [], 0)
+
+
+def test_numbers_that_cannot_be_won_are_dropped_and_reported(studio):
+    result = studio.make("catch 150 falling apples, 10 seconds", seed=1)
+    assert result.status == "succeeded"
+    assert "10" in " ".join(result.unmet)
+    assert "150" in " ".join(result.unmet)
+
+
 def test_a_brief_that_fits_no_recipe_is_refused(studio):
     result = studio.make("A spreadsheet for my taxes")
     assert (result.status, result.error_code, result.fail_count) == ("refused", "needs_model", 0)

@@ -42,6 +42,11 @@ def test_a_recipe_fits_the_schema_and_its_row(name):
     assert (profile.archetype, profile.tick_model, profile.input_model) == (name, row.tick_model, row.input_model)
 
 
+def test_every_archetype_has_a_recipe_and_a_place_in_the_gallery():
+    assert set(recipe_names()) == ARCHETYPES.keys() - {"generic"}
+    assert re.findall(r"^## (.+)", (ROOT / "docs/gallery.md").read_text(encoding="utf-8"), flags=re.M) == recipe_names()
+
+
 def test_there_are_eight_contracts_and_thirty_archetypes():
     assert (len(CONTRACTS), len(ARCHETYPES.keys() - {"generic"})) == (8, 30)
 

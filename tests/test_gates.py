@@ -9,6 +9,8 @@ from playproof.runtime.build import build
 from playproof.runtime.gates import GATES
 from playproof.runtime.project import source_of
 from playproof.runtime.recipe import example, recipe, recipe_names
+from playproof.studio.composer.composition import compose
+from playproof.studio.composer.retrieval import guides
 
 ALWAYS_NECTAR = "rt.state.nectar += 1; rt.state.score += 1;"
 ONLY_ONE = {
@@ -46,7 +48,7 @@ def test_a_good_game_passes_with_a_proof(name, prove):
     assert sum(ticks for ticks, _ in proof.recording.inputs) / 60 == pytest.approx(
         proof.verdict.played_seconds, abs=0.01
     )
-    assert sorted(proof.screenshots) == ["desktop.jpg", "end.jpg", "phone.jpg", "title.jpg"]
+    assert sorted(proof.screenshots) == ["desktop.jpg", "phone.jpg", "title.jpg"]
 
 
 @pytest.mark.parametrize("gate", ONLY_ONE)
@@ -235,6 +237,37 @@ def test_no_good_game_has_to_invent_a_goal(kind, prove):
     verdict = prove(PROFILES[kind]).verdict
     assert [str(finding) for _, finding in verdict.errors()] == []
     assert verdict.passed
+
+
+def test_a_grid_square_may_be_kept_in_the_state(prove):
+    assert prove(
+        in_update("rt.state.square = rt.state.same = rt.grid(3, 3, 40).cells[rt.state.nectar % 9];")
+    ).verdict.passed
+
+
+@pytest.mark.parametrize("speed", [300, 1400])
+def test_a_bouncing_ball_strikes_a_solid_at_any_speed(speed, prove):
+    spawn = [{"type": "ball", "x": 100, "y": 100, "vx": speed}, {"type": "brick", "x": 163, "y": 100}]
+    edits = {
+        "/gameDefinition/entities/ball": {"width": 12, "height": 12, "body": {"bounce": 1}},
+        "/gameDefinition/entities/brick": {"collider": {"solid": True}},
+        "/gameDefinition/behaviors/-": {
+            "id": "smash",
+            "use": "strike",
+            "params": {"shot": "ball", "targets": ["brick"], "keep": True},
+        },
+        "/claims": [
+            {"says": "It breaks", "kind": "scenario", "given": {"spawn": spawn}, "then": [["$count.brick", "==", 0]]}
+        ],
+    }
+    assert prove(changed(edits=edits)).verdict.gates["E_brief"].findings == []
+
+
+@pytest.mark.parametrize("name", ["pong", "snake", "board"])
+def test_two_players_share_one_device(name, prove):
+    composed, unmet = compose(f"{guides()[name].genre[0]} for two players", 1)
+    assert (composed.source.game.profile.players, unmet) == (2, [])
+    assert prove(composed.source).verdict.passed
 
 
 def test_both_seats_must_be_able_to_win(prove):

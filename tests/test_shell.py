@@ -12,6 +12,7 @@ from playproof.contracts.build import BuildRequest
 from playproof.runtime.build import build
 from playproof.runtime.inspector import check_once
 from playproof.runtime.project import replay_page
+from playproof.runtime.recipe import recipe
 
 TICK = "__GameBundle.app.sim.world.tick"
 BEE = "__GameBundle.app.sim.rt.one('bee').x"
@@ -167,6 +168,33 @@ def test_the_proof_plays_itself_to_the_same_win_and_saves_nothing(open_game):
     page.keyboard.down("ArrowLeft")  # a viewer's keys do not disturb it
     expect(page.get_by_role("heading", name="You win!")).to_be_visible(timeout=30_000)
     assert page.evaluate("[__GameBundle.app.sim.world.state.score, localStorage.length]") == [40, 0]
+
+
+@in_browser
+def test_an_idle_game_keeps_growing_after_a_reload(open_game):
+    page = open_game(recipe("clicker").source)
+    page.get_by_role("button", name="Play").click()
+    for _ in range(5):
+        page.locator(".stage").click()
+    until(page, "__GameBundle.app.saved.now.carried.score >= 5")
+    page.reload()
+    page.get_by_role("button", name="Resume").click()
+    assert page.evaluate("__GameBundle.app.score") >= 5
+
+
+@in_browser
+def test_a_sprite_can_be_see_through(open_game):
+    page = open_game(
+        changed(old="const ready =", new='g.sprite("bee", 360, 320, 600, { alpha: rt.state.nectar });\n  const ready =')
+    )
+    page.get_by_role("button", name="Play").wait_for()
+    picture = """(alpha) => {
+        const { app } = __GameBundle;
+        app.sim.world.state.nectar = alpha;
+        app.render();
+        return app.adapter.canvas.toDataURL();
+    }"""
+    assert len({page.evaluate(picture, alpha) for alpha in (0, 0.5, 1)}) == 3
 
 
 @in_browser

@@ -19,7 +19,7 @@ def _as_written(text: str) -> str:
     return re.escape(max(re.split(r"[\d.]+", text), key=len).strip() or text)
 
 
-def _findings(play: Playtest, device: Device, samples: list[Facts], played: bool) -> list[Finding]:
+def _picture_findings(play: Playtest, samples: list[Facts], played: bool) -> list[Finding]:
     findings = []
     if all(each["content"] < LEAST_CONTENT and not each["panelText"] for each in samples):
         findings.append(play.in_hook("Nothing can be seen against the backdrop.", "draw", "overlay", "start"))
@@ -41,6 +41,11 @@ def _findings(play: Playtest, device: Device, samples: list[Facts], played: bool
             message = f'The text "{text[:60]}" runs off the screen ({span}). Move it, or give it a `width` to wrap at.'
             findings.append(play.in_code(message, _as_written(text), r"g\.text\("))
             break
+    return findings
+
+
+def _fit_findings(play: Playtest, device: Device, samples: list[Facts]) -> list[Finding]:
+    findings = []
     if part := next((part for each in samples for part in each["overflowing"]), None):
         findings.append(play.in_hook(f'On a {device.name} screen, "{part}" does not fit.', "panel"))
     if text := next((text for each in samples for text in each["tiny"]), None):
@@ -50,14 +55,13 @@ def _findings(play: Playtest, device: Device, samples: list[Facts], played: bool
 
 
 async def check(play: Playtest) -> list[Finding]:
-    played = (await play.proof())["moves"] > 0
-    findings: dict[str, Finding] = {}
-    shots = {PHONE: {"phone": "playing"}, DESKTOP: {"title": "title", "desktop": "playing", "end": "ended"}}
-    for device, poses in shots.items():
+    findings = []
+    for device, poses in {PHONE: {"phone": "playing"}, DESKTOP: {"title": "title", "desktop": "playing"}}.items():
         await play.tab.use(device)
-        if samples := await play.tab.ask("measure"):  # None if drawing threw, which B_stable reports
-            findings |= {finding.message: finding for finding in _findings(play, device, samples, played)}
+        findings += _fit_findings(play, device, await play.tab.ask("fit") or [])
         for name, screen in poses.items():
             await play.tab.ask("pose", screen)
             play.screenshots[f"{name}.jpg"] = await play.tab.screenshot()
-    return list(findings.values())
+    if samples := await play.tab.ask("measure"):  # None if drawing threw, which B_stable reports
+        findings += _picture_findings(play, samples, played=(await play.proof())["moves"] > 0)
+    return findings

@@ -95,7 +95,8 @@ async def check(play: Playtest) -> list[Finding]:
     findings += [_unproven(play, attempt) for attempt in missed[:1]]
     if play.profile.goal_kind == "ending" and not missed:
         findings += _story_findings(play, goal)
-    if play.definition.rules.lose and not missed and not await play.facts("canLose"):
+    # With two players, each seat's win is the other's loss.
+    if play.definition.rules.lose and play.profile.players == 1 and not missed and not await play.facts("canLose"):
         message = "rules.lose is declared, but idling, random input and a search all failed to lose."
         findings.append(play.in_code(message, r"rt\.lose\(", pointer=f"{_RULES}/lose", tune="harder"))
     advice = await play.facts("adviceFault")

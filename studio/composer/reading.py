@@ -13,7 +13,7 @@ _HAN = "\u3400-\u9fff"
 # Chinese is taken a character at a time, so that a phrase in either language is a run of words.
 _WORD = re.compile(rf"\d+(?:\.\d+)?|[{_HAN}]|[^\W\d_{_HAN}]+(?:'[a-z]+)?|[\U0001f300-\U0001faff]")
 _CLAUSE_END = re.compile(r"[,;!?\n。、()]|[.:](?!\d)| [-–—] |\b(?:where|while|but)\b", re.I)
-# Filler may be plural, unless it is so short that "cans" would be "can". "Moving food" is a demand, though "move" is not.
+# Filler may be plural, unless it is so short that "cans" would be "can". "Moving food" is a demand; "move" is not.
 _INFLECTED_FILLER = 4
 _ENDINGS = [
     ("s", ""),

@@ -12,6 +12,7 @@ import type { Witness } from "./witness";
 
 const SECOND = TICKS_PER_SECOND;
 const MAX_OPENINGS = 8;
+const RANDOM_LOSS_BUDGET = 20_000;
 const STRAY_SHARE = 0.25;
 
 export function outcome(play: Play) {
@@ -78,12 +79,19 @@ export function baselines(sim: Sim, witness: Witness, ticks: number) {
 export function seekLoss(sim: Sim, witness: Witness, starts: ReturnType<Play["save"]>[]): boolean {
   const play = new Play(sim, witness, "a bot trying to lose");
   const rule = sim.def.rules.lose;
-  const value = () => (Array.isArray(rule) ? -1000 * Math.abs(read(sim, rule[0]) - read(sim, rule[2])) || 0 : 0);
+  const gap = () =>
+    Array.isArray(rule) ? Math.abs(read(sim, rule[0]) - read(sim, rule[2])) : read(sim, "$state.lives");
+  const value = () => -1000 * gap() || 0;
   const quest = { reached: () => witness.anyLoss, value, seat: 2, dice: { rng: 5 }, budget: 150_000 };
   const ways = [
     (n: number) => flail(play, levelCap(sim) / 5, 100 + n),
     () => idle(play, levelCap(sim) * 2),
-    (n: number) => flail(play, levelCap(sim), 200 + n),
+    // Random play may also win, so a short game gets many tries.
+    (n: number) => {
+      const [start, limit] = [play.save(), play.work + RANDOM_LOSS_BUDGET];
+      for (let round = 0; play.work < limit && !witness.anyLoss; round++)
+        flail(play.load(start), levelCap(sim), 200 + n + 9 * round);
+    },
     () => beam(play, quest),
   ];
   for (const way of ways) {

@@ -72,7 +72,7 @@ export class Controls {
     this.seen = [];
     (document.activeElement as HTMLElement | null)?.blur();
     pose(app, trial);
-    this.play.guard(() => app.render());
+    this.play.guard(() => app.updatePage());
     app.devices.hold("another hand", trial.along);
     const { tap, drag, pointer, button, text, type } = trial.input;
     const centre = (selector: string) => {

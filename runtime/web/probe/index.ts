@@ -6,7 +6,7 @@ import { baselines, flail, seekLoss } from "./bots";
 import { breach, type Claim } from "./claims";
 import { Controls } from "./controls";
 import { ease } from "./difficulty";
-import { busiest, measure, pose } from "./looks";
+import { busiest, fit, measure, pose } from "./looks";
 import { Play, type Recording } from "./play";
 import { Prover } from "./prove";
 import { divergences, throughShell } from "./replay";
@@ -27,7 +27,7 @@ function once<T>(compute: () => T): () => T {
 
 function createProbe(app: App, claims: Claim[]) {
   const { sim } = app;
-  const { goalKind } = sim.game.profile;
+  const { goalKind, players } = sim.game.profile;
   const witness = new Witness(
     sim,
     claims.flatMap((claim) => (claim.kind === "invariant" ? [claim.check] : [])),
@@ -56,6 +56,16 @@ function createProbe(app: App, claims: Claim[]) {
   const controls = once(() => new Controls(app, witness, trip()));
   const canLose = once(() => seekLoss(sim, witness, trip().levelStarts));
   const spread = (share: number) => trip().spread[Math.floor(share * trip().spread.length)] as Moment;
+  const samples = () => Array.from({ length: SAMPLES }, (_, i) => spread(i / SAMPLES + (i && 0.1)));
+  const liveliest = once(() => busiest(app, trip().spread));
+  /** An error gives null here, and is the stability gate's to report. */
+  function drawing<T>(action: () => T): T | null {
+    let result: T | null = null;
+    new Play(sim, witness, "drawing the proof").guard(() => {
+      result = action();
+    });
+    return result;
+  }
 
   return {
     goal,
@@ -71,24 +81,14 @@ function createProbe(app: App, claims: Claim[]) {
       unskilled();
       return claims.map((claim) => breach(sim, witness, claim));
     },
-    measure() {
-      let samples: ReturnType<typeof measure> | null = null;
-      const moments = Array.from({ length: SAMPLES }, (_, i) => spread(i / SAMPLES + (i && 0.1)));
-      fresh("drawing the proof").guard(() => {
-        samples = measure(app, moments);
-      });
-      return samples;
-    },
+    measure: () => drawing(() => measure(app, samples())),
+    fit: () => drawing(() => fit(app, samples())),
     /** Shows a screen for a screenshot. */
-    pose(screen: "title" | "playing" | "ended") {
-      fresh("drawing the proof").guard(() => {
-        pose(
-          app,
-          screen === "ended" ? { save: trip().end } : screen === "title" ? spread(0) : busiest(app, trip().spread),
-        );
-        if (screen === "title" || (screen === "ended" && goal().attempts[0]?.status !== "playing")) app.show(screen);
+    pose(screen: "title" | "playing") {
+      drawing(() => {
+        pose(app, screen === "title" ? spread(0) : liveliest());
+        app.show(screen);
         app.render();
-        for (const animation of document.getAnimations()) animation.finish();
       });
     },
     surveyControls: () => controls().survey(),
@@ -100,7 +100,7 @@ function createProbe(app: App, claims: Claim[]) {
     }),
     faults() {
       unskilled();
-      if (sim.def.rules.lose && goal().attempts[0]?.reached) canLose();
+      if (sim.def.rules.lose && players === 1 && goal().attempts[0]?.reached) canLose();
       // Late levels get random input too, which from the start would never reach them.
       for (const [index, save] of trip().levelStarts.slice(1).entries())
         flail(fresh("random input").load(save), MINUTE / 6, index);
@@ -164,6 +164,7 @@ addEventListener("error", (event) => {
 });
 addEventListener("securitypolicyviolation", (event) => blocked.push(event.blockedURI));
 window.requestAnimationFrame = () => 0; // time passes only when the probe says so
+Object.assign(window, { AudioContext: undefined }); // nobody is listening, and opening a device is slow
 Object.assign(Error, { stackTraceLimit: 40 });
 freezeBuiltIns();
 page.__probe = async (name: string, ...args: unknown[]) => {

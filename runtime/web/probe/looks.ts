@@ -7,6 +7,9 @@ import type { Moment } from "./tour";
 const SAMPLE_WIDTH = 240;
 /** The least summed change in red, green and blue that an eye would notice. */
 const NOTICEABLE = 36;
+/** Once this share of a picture is more than backdrop, later ones need not be measured. */
+const PLENTY = 0.01;
+const LEAST_TEXT_PIXELS = 7;
 
 export function pose(app: App, { save }: Pick<Moment, "save">): void {
   app.sim.world = clone(save.world);
@@ -26,11 +29,12 @@ export function busiest({ sim }: App, moments: Moment[]): Moment {
   return middle[weights.lastIndexOf(Math.max(...weights))] as Moment;
 }
 
-function pixels(app: App, frame: Frame): Uint8ClampedArray {
+/** The canvas as it is, or with a frame drawn on it. */
+function pixels(app: App, frame?: Frame): Uint8ClampedArray {
   const { width, height } = app.sim.def.screen;
   const small = new OffscreenCanvas(SAMPLE_WIDTH, Math.round((SAMPLE_WIDTH * height) / width));
   const c = small.getContext("2d", { willReadFrequently: true }) as OffscreenCanvasRenderingContext2D;
-  app.adapter.render(frame, 0);
+  if (frame) app.adapter.render(frame, 0);
   c.drawImage(app.adapter.canvas, 0, 0, small.width, small.height);
   return c.getImageData(0, 0, small.width, small.height).data;
 }
@@ -58,25 +62,39 @@ function overflowing(): string[] {
   return parts.filter(spills).map((part) => part.textContent?.slice(0, 60) || part.className);
 }
 
+/** How the page is laid out at each moment, which depends on the screen. */
+export function fit(app: App, moments: Moment[]) {
+  return moments.map((moment) => {
+    pose(app, moment);
+    const zoom = app.stage.clientWidth / app.sim.def.screen.width;
+    const tiny = app.render().filter((text) => text.size * zoom < LEAST_TEXT_PIXELS);
+    return { tiny: tiny.map(({ text }) => text), overflowing: overflowing() };
+  });
+}
+
+/** What the playfield shows at each moment, which is the same on any screen but for its size. */
 export function measure(app: App, moments: Moment[]) {
   const { sim } = app;
   const { width, height } = sim.def.screen;
   let first: { picture: Uint8ClampedArray; panel: string } | undefined;
+  let content = 0;
   return moments.map((moment) => {
     pose(app, moment);
     const texts = app.render();
-    const zoom = app.stage.clientWidth / width;
-    const frame = compose(sim);
-    const picture = pixels(app, frame);
+    const picture = pixels(app);
     const panel = document.querySelector<HTMLElement>(".panel:not([hidden])")?.textContent ?? "";
     first ??= { picture, panel };
-    const content = Math.min(detail(picture), changed(picture, pixels(app, { ...frame, world: [], screen: [] })));
+    if (content < PLENTY) {
+      content = Math.min(detail(picture), changed(picture, pixels(app, { ...compose(sim), world: [], screen: [] })));
+    }
 
-    // Moving the player away, rather than removing it, also finds one that a draw hook paints.
     const player = sim.world.entities[sim.def.player ?? ""]?.[0];
     const at = player && { x: Math.round(player.x), y: Math.round(player.y) };
-    if (player) Object.assign(player, { x: player.x + 5000, alpha: 0 });
-    const playerShare = player ? changed(picture, pixels(app, compose(sim))) : 0;
+    // A player that the runtime draws is hidden, so that its shadow or its dot on a map does not count as seeing it.
+    // One that a draw hook paints can only be moved away.
+    if (player && player.alpha > 0 && (player.asset || sim.typeOf(player.type).render.shape !== "none"))
+      player.alpha = 0;
+    else if (player) player.x += 5000;
 
     // Text that is wholly outside is waiting to come in; text across an edge is cut off.
     const across = (from: number, size: number, limit: number) =>
@@ -85,10 +103,8 @@ export function measure(app: App, moments: Moment[]) {
       content,
       panelText: panel.trim().length,
       change: changed(picture, first.picture) + Number(panel !== first.panel),
-      player: at ? { ...at, share: playerShare } : null,
+      player: at ? { ...at, share: changed(picture, pixels(app, compose(sim))) } : null,
       clipped: texts.filter((t) => across(t.left, t.width, width) || across(t.top, t.height, height)),
-      tiny: texts.filter((t) => t.size * zoom < 7).map((t) => t.text),
-      overflowing: overflowing(),
     };
   });
 }

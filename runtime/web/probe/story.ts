@@ -8,7 +8,7 @@ import { climb } from "./search";
 import type { Witness } from "./witness";
 
 const MAX_STATES = 4000;
-/** Once every ending is found, this many more states are searched for dead ends. */
+/** Once every ending is found, the search for dead ends stops at this many states, over all seeds. */
 const ENOUGH_STATES = 600;
 
 interface State {
@@ -18,8 +18,8 @@ interface State {
   hopeful: boolean;
 }
 
-export function explore(sim: Sim, witness: Witness) {
-  const play = new Play(sim, witness, "a bot trying every choice").start(sim.def.seeds[0] as number, 1);
+function map(play: Play, enough: number) {
+  const { sim } = play;
   const dice = { rng: 3 };
   const endings = new Map<string, Attempt>();
   const root: State = { save: play.save(), parents: [], hopeful: true };
@@ -37,7 +37,7 @@ export function explore(sim: Sim, witness: Witness) {
     climb(play, { reached: () => sim.world.status === "ended", seat: 1, dice, budget: 30_000 });
     note();
   }
-  const limit = () => (endings.size < Object.keys(sim.def.rules.endings).length ? MAX_STATES : ENOUGH_STATES);
+  const limit = () => (endings.size < Object.keys(sim.def.rules.endings).length ? MAX_STATES : enough);
   for (let tried = 0; tried < limit() && play.work < 3e6; tried++) {
     const state = queues.find((queue) => queue?.length)?.shift();
     if (!state) break;
@@ -73,5 +73,18 @@ export function explore(sim: Sim, witness: Witness) {
     attempts: longest.length ? longest : [Prover.of(play, "ending", false)],
     deadEnd: stranded && Prover.of(play.load(stranded.save), "ending", false),
     states: states.size,
+  };
+}
+
+/** Maps the story once for each different way that its seeds begin it. An ending may belong to some of them only. */
+export function explore(sim: Sim, witness: Witness) {
+  const begin = (seed: number) => new Play(sim, witness, "a bot trying every choice").start(seed, 1);
+  const openings = new Map(sim.def.seeds.toReversed().map((seed) => [position(begin(seed).sim), seed]));
+  const seeds = sim.def.seeds.filter((seed) => [...openings.values()].includes(seed));
+  const maps = seeds.map((seed) => map(begin(seed), ENOUGH_STATES / seeds.length));
+  return {
+    attempts: maps.flatMap(({ attempts }) => attempts),
+    deadEnd: maps.find(({ deadEnd }) => deadEnd)?.deadEnd,
+    states: maps.reduce((sum, { states }) => sum + states, 0),
   };
 }

@@ -17,7 +17,6 @@ export interface Tour {
   levelStarts: Save[];
   /** By key control, or by input field for the other kinds: moments at which it was used. */
   uses: Map<string, Moment[]>;
-  end: Save;
 }
 
 const SPREAD = 16;
@@ -26,7 +25,7 @@ const USES = 4;
 export function tour(sim: Sim, witness: Witness, recording: Recording): Tour {
   const total = recording.inputs.reduce((sum, [ticks]) => sum + ticks, 0);
   const play = new Play(sim, witness, "the proof");
-  const found: Omit<Tour, "end"> = { spread: [], levelStarts: [], uses: new Map() };
+  const found: Tour = { spread: [], levelStarts: [], uses: new Map() };
   play.follow(recording, ({ hold, press, ...events }) => {
     if (sim.world.status !== "playing") return;
     let kept: Moment | undefined;
@@ -40,7 +39,6 @@ export function tour(sim: Sim, witness: Witness, recording: Recording): Tour {
       if (uses.length < USES && play.tally.ticks >= (uses.at(-1)?.save.ticks ?? -60) + 60) uses.push(moment());
     }
   });
-  const end = play.save();
   if (!found.spread.length) found.spread.push({ save: play.start(recording.seed, recording.luck).save(), input: {} });
-  return { ...found, end };
+  return found;
 }

@@ -169,10 +169,15 @@ export class App {
     this.show(status === "cleared" ? "cleared" : "ended");
   }
 
+  /** The HUD and the panel. */
+  updatePage(): void {
+    for (const part of this.parts) part.update();
+  }
+
   render(dt = 0): TextBox[] {
     const { sim } = this;
     if (!this.feel.calm) this.seconds += dt;
-    for (const part of this.parts) part.update();
+    this.updatePage();
     document.body.style.setProperty("--sky", backdropOf(sim).sky[0] as string);
     return this.adapter.render(this.feel.frame(sim, dt), this.seconds);
   }

@@ -2,7 +2,7 @@
 import type { Cell, Grid, Point, Square } from "../api";
 import { guarded } from "./mistakes";
 
-const SIDES = [
+export const SIDES = [
   [1, 0],
   [0, 1],
   [-1, 0],

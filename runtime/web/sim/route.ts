@@ -1,13 +1,8 @@
 import type { Cell } from "../api";
+import { SIDES } from "./grid";
 
 type Test = (col: number, row: number) => boolean;
 const MAX_CELLS = 200_000;
-const SIDES = [
-  [1, 0],
-  [0, 1],
-  [-1, 0],
-  [0, -1],
-] as const;
 
 /** Breadth-first search on a grid. */
 export function route(from: Cell, goal: Test, open: Test): Cell[] | null {

@@ -18,8 +18,9 @@ export function draw(rt, g) {
   g.rect(300, 590, 600, 340, cell, { radius: 24 });
   for (const fighter of [hero, foe]) {
     const { home, hp, most } = fighter;
-    g.bar(home, 346, 200, 30, hp / most, accents[fighter === hero ? 2 : 0]);
-    g.text(`${hp} / ${most}`, home, 346, { size: 20, stroke: "#101324" });
+    g.rect(home, 346, 204, 34, "#101324", { radius: 17 });
+    g.bar(home, 356, 184, 10, hp / most, accents[fighter === hero ? 2 : 0]);
+    g.text(`${hp} / ${most}`, home, 341, { size: 20, stroke: "#101324" });
     for (const [index, key] of Object.keys(BADGES)
       .filter((each) => fighter[each])
       .entries()) {

@@ -1,3 +1,7 @@
+export function start(rt) {
+  if (rt.random() < 0.5) Object.assign(rt.level.story, rt.level.twist);
+}
+
 export function draw(rt, g) {
   const [main, beside] = rt.level.story[rt.state.at].picture;
   const bob = (phase) => Math.sin(rt.time * 1.5 + phase) * 5;

@@ -115,6 +115,7 @@ export function draw(rt, g) {
 
 export function overlay(rt, g) {
   const { verdict, length } = rt.state;
+  g.rect(300, 18, rt.width, 44, rt.colors.surface);
   g.bar(300, 18, 520, 16, rt.time / length, rt.colors.accents[4]);
   g.sprite("piano", 40 + (520 * rt.time) / length, 18, 30);
   const left = verdict ? 1 - (rt.time - verdict.time) * 2 : 0;
