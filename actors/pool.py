@@ -26,14 +26,15 @@ class Pool:
                 return await reference
             except RayTaskError as error:
                 raise error.cause from None
-            except RayActorError:  # Ray is restarting it
+            except RayActorError as error:  # Ray is restarting it
+                cause = str(error).strip().splitlines()[-1][:200]
                 await asyncio.sleep(2**attempt)
             except asyncio.CancelledError:
                 ray.cancel(reference)
                 raise
             finally:
                 self._busy[index] -= 1
-        raise Blocked("actor_died", f"A worker died {_TRIES} times in a row during {method}: check free memory.")
+        raise Blocked("actor_died", f"A worker died {_TRIES} times in a row during {method}: {cause}")
 
 
 class Remote:

@@ -116,8 +116,8 @@ def test_a_request_to_the_network_fails_boot(prove, scripted):
         (in_update("rt.state.lives = 3;"), "G_outcome", "failed to lose"),
         (
             changed(
-                old='const bee = rt.one("bee");\n  const nearest',
-                new='rt.state.nectar = 99; const bee = rt.one("bee");\n  const nearest',
+                old='const bee = rt.one("bee");\n  const [flower',
+                new='rt.state.nectar = 99; const bee = rt.one("bee");\n  const [flower',
             ),
             "G_outcome",
             "replayed without the bot",
@@ -165,7 +165,7 @@ def test_other_faults(source, gate, says, prove):
 
 
 def test_search_proves_a_game_whose_autoplay_is_broken(prove):
-    verdict = prove(changed("match3", "return moves(rt)[0] ?? null;", "return { button: 1 };")).verdict
+    verdict = prove(changed("match3", "moves(rt)[0] ?? null;", "({ button: 1 });")).verdict
     assert verdict.passed
     assert "no control has the kind" in verdict.gates["G_outcome"].findings[0].message
 

@@ -231,7 +231,7 @@ def test_a_run_in_progress_cannot_be_resumed(studio, scripted):
 
 def test_a_run_stops_before_it_could_pass_its_budget(studio, scripted):
     server = scripted(**NONSENSE)
-    result = studio.make(BRIEF, max_tokens=30_000, **server.settings)
+    result = studio.make(BRIEF, max_tokens=20_000, max_output_tokens=1000, **server.settings)
     assert (result.status, result.error_code) == ("failed", "over_budget")
     assert 1 < len(server.requests) < 9
     assert Path(result.giveup_dump_path, "run.json").exists()

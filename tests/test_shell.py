@@ -167,7 +167,7 @@ def test_the_proof_plays_itself_to_the_same_win_and_saves_nothing(open_game):
     until(page, f"__GameBundle.app.screen === 'playing' && {TICK} > 0")
     page.keyboard.down("ArrowLeft")  # a viewer's keys do not disturb it
     expect(page.get_by_role("heading", name="You win!")).to_be_visible(timeout=30_000)
-    assert page.evaluate("[__GameBundle.app.sim.world.state.score, localStorage.length]") == [40, 0]
+    assert page.evaluate("[__GameBundle.app.sim.world.state.score, __GameBundle.app.saved.now.best]") == [40, 0]
 
 
 @in_browser

@@ -12,7 +12,7 @@ RULE = (
     'given many tries). By goalKind: "win", every level is won (a long game: its milestone from the start, and the '
     'win from its endgame); "score", a round ends, or the milestone is reached; "ending", every ending can be '
     'reached and no choice strands the player; "toy", nothing. With two players, each seat can win. If rules.lose '
-    "is set, bad play can really lose."
+    "is set for one player, bad play can really lose."
 )
 _RULES = "/gameDefinition/rules"
 

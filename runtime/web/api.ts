@@ -74,7 +74,7 @@ export interface Rt {
   hits(typeA: string, typeB: string): [Entity, Entity][]; // pairs touching now
   overlaps(a: Entity, b: Entity): boolean;
 
-  every(seconds: number): boolean; // true on one tick in each period
+  every(seconds: number): boolean; // true on the last tick of each period
   after(seconds: number, name: string, data?: any): void; // calls onTimer later
 
   random(min?: number, max?: number): number; // seeded, as is Math.random. Default 0 to 1
@@ -183,7 +183,7 @@ export interface Hooks {
   draw?(rt: Rt, g: Graphics): void; // in the world, behind entities
   overlay?(rt: Rt, g: Graphics): void; // on the screen, in front
   panel?(rt: Rt): Panel | null;
-  /** Plays to win, seeing all state. Asked 10 times a second; a hold lasts until then, and null waits. With two players it plays both, and `seat` should win. */
+  /** Plays to win, seeing all state. Asked 10 times a second; a hold lasts until then, and null waits. With two players it plays both, and `seat` (1 or 2) should win. */
   autoplay?(rt: Rt, seat: number): Input | null;
   moves?(rt: Rt): Input[]; // every sensible move now, good or bad, for games played by tap, drag, text or type
   hint?(rt: Rt): number; // distance from the next bit of progress; smaller is closer

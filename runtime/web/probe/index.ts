@@ -34,6 +34,7 @@ function createProbe(app: App, claims: Claim[]) {
   );
   const fresh = (bot: string) => new Play(sim, witness, bot).start(sim.def.seeds[0] as number, 1);
   sim.onEffect = null;
+  sim.exacting = true;
 
   const playsForScore = goalKind === "score" && !sim.def.rules.win && !sim.def.rules.milestone;
   const unskilled = once((): ReturnType<typeof baselines> => {

@@ -78,10 +78,10 @@ export class Witness {
     const buttons = panel?.buttons ?? [];
     const texts = [
       ...[panel?.title, panel?.text, ...buttons.map((b) => b.label)].map((text) =>
-        checkedText("The panel", text ?? ""),
+        checkedText(sim, "The panel", text ?? ""),
       ),
       ...hud.map(({ label, text }) => `${label} ${text}`),
-      checkedText("The closing message", sim.world.message),
+      checkedText(sim, "The closing message", sim.world.message),
       sim.scene.name,
     ];
     for (const shape of [...world, ...screen]) {

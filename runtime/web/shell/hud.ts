@@ -23,7 +23,7 @@ export function readings(sim: Sim): Reading[] {
     const text = [value, ...(of === null ? [] : [of])].map((ref) => formatted(read(sim, ref))).join(" / ");
     return {
       label,
-      text: checkedText(`The HUD's "${label}"`, text),
+      text: checkedText(sim, `The HUD's "${label}"`, text),
       icon,
       repeats: value === sim.def.rules.lose?.[0] || value.endsWith("lives"),
     };

@@ -41,6 +41,8 @@ export class Sim {
   looking: string | null = null;
   /** Whether laying out a level has drawn a random number. If not, all seeds are alike. */
   seeded = false;
+  /** Set while the gates play. */
+  exacting = false;
   onEffect: ((effect: Effect) => void) | null = null;
   /** Read-only hooks roll these, so that looking at the world never changes it. */
   readonly spareDice = { rng: 1 };

@@ -42,10 +42,11 @@ export function compact(value: number): string {
   return suffix ? (value / 1000 ** thousands).toPrecision(3) + suffix : value.toExponential(2);
 }
 
-/** Text that shows a missing value is always a bug. */
-export function checkedText(where: string, value: unknown): string {
+/** Text that shows a missing value is a bug, unless a player typed it, so only a check throws. */
+export function checkedText(sim: Sim, where: string, value: unknown): string {
   const text = String(value);
-  if (/\b(undefined|NaN)(?![a-z ]{3})|\[object Object]/.test(text)) throw new Error(`${where} shows ${show(text)}.`);
+  if (sim.exacting && /\b(undefined|NaN)(?![a-z ]{3})|\[object Object]/.test(text))
+    throw new Error(`${where} shows ${show(text)}.`);
   return text;
 }
 
@@ -111,7 +112,7 @@ function graphics(sim: Sim, shapes: Shape[]): Graphics {
     text(value, x, y, style = {}) {
       finite("g.text(text, x, y), after the text,", x, y);
       if (typeof style !== "object") throw new Error("g.text takes its style in an object: { size, color, align }.");
-      const text = checkedText("g.text", value);
+      const text = checkedText(sim, "g.text", value);
       const size = style.size ?? 24;
       if (EMOJI.test(text) && [...text].length <= 2 && !style.align) g.sprite(text, x, y, size * 1.1, style);
       else add({ kind: "text", text, x, y, style });
@@ -135,7 +136,7 @@ function entityShapes(sim: Sim, e: Entity, { x, y, flash }: Shown, shapes: Shape
     shapes.push({ ...body, ...white, style: { ...body.style, alpha: flash } });
   }
   if (e.text !== "" && e.text != null) {
-    const text = checkedText(`The text of a "${e.type}"`, e.text);
+    const text = checkedText(sim, `The text of a "${e.type}"`, e.text);
     shapes.push({ kind: "text", text, x, y, fit: w * 0.88, style: { alpha, size: Math.min(48, h * 0.55) } });
   }
 }

@@ -2,7 +2,14 @@
 import { type Art, type Game, type Picture, plainEmoji } from "../game";
 
 const SIZE = 256;
-const MARGIN = 6;
+const MARGIN = 8;
+const RIM = 3;
+const RIM_OFFSETS = [
+  [1, 1],
+  [-1, 1],
+  [-1, -1],
+  [1, -1],
+] as const;
 
 export interface Bitmap {
   canvas: HTMLCanvasElement;
@@ -35,17 +42,18 @@ function fromPixels(rows: string[], palette: Picture["palette"]): Bitmap {
   return bitmap(columns * dot, rows.length * dot, paint, true);
 }
 
-/** A faint light rim over a soft shadow keeps a sprite clear on any backdrop. */
+/** A thin white rim, as on a sticker, over a soft shadow, keeps a sprite clear on any backdrop. */
 function fromImage(image: HTMLImageElement): Bitmap {
   const scale = (SIZE - 2 * MARGIN) / Math.max(image.width, image.height);
   const [w, h] = [image.width * scale, image.height * scale];
+  const bare = bitmap(SIZE, SIZE, (c) => c.drawImage(image, (SIZE - w) / 2, (SIZE - h) / 2, w, h));
+  const white = silhouette(bare).canvas;
   return bitmap(SIZE, SIZE, (c) => {
-    for (const shadow of [
-      { shadowColor: "#00000059", shadowBlur: MARGIN },
-      { shadowColor: "#ffffff99", shadowBlur: 3 },
-    ]) {
-      Object.assign(c, shadow).drawImage(image, (SIZE - w) / 2, (SIZE - h) / 2, w, h);
-    }
+    c.save();
+    Object.assign(c, { shadowColor: "#00000080", shadowBlur: MARGIN }).drawImage(white, 0, RIM);
+    c.restore();
+    for (const [dx, dy] of RIM_OFFSETS) c.drawImage(white, dx * RIM, dy * RIM);
+    c.drawImage(bare.canvas, 0, 0);
   });
 }
 
