@@ -70,10 +70,8 @@ def show_verdict(verdict: Verdict) -> None:
             out.print(f"  {finding.severity}: {plain(finding)}")
     if verdict.passed:
         out.print(f"Passed in {verdict.seconds:.1f} s, with a proof of {verdict.played_seconds:.0f} s of play.")
-        if verdict.difficulty:
-            out.print(
-                f"Difficulty: {verdict.difficulty.level}. Bots with human reactions won {verdict.difficulty.ease:.0%}."
-            )
+        if found := verdict.difficulty:
+            out.print(f"Difficulty: {found.level}. Bots with human reactions got through {found.ease:.0%} of it.")
     else:
         out.print("Failed.", style="red")
 

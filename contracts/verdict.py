@@ -64,7 +64,7 @@ class GateResult(Contract):
 
 class Difficulty(Contract):
     ease: float
-    """The share of tries won by bots that have a person's reactions and slips."""
+    """The mean share of the game that bots get through, with a person's reactions and slips."""
     level: Level | Literal["brutal"]
 
     @classmethod

@@ -7,7 +7,7 @@ from playproof.contracts.source import Source, Tunable
 from playproof.contracts.verdict import BANDS, Difficulty, Level, Proof, Verdict
 from playproof.runtime.references import strings_in
 
-_HALVINGS = 4
+_HALVINGS = 7
 _CANDIDATES = 3
 
 
@@ -33,7 +33,12 @@ def shifted(source: Source, share: float) -> Source:
     config = dict(source.game.config)
     for key, knob in knobs(source).items():
         end = knob.max if (knob.harder == "higher") == (share > 0) else knob.min
-        value = knob.value + (end - knob.value) * abs(share)
+        # By ratio where it can be, since halfway from 1 life to 99 is 10 and not 50.
+        value = (
+            knob.value * (end / knob.value) ** abs(share)
+            if knob.min > 0
+            else knob.value + (end - knob.value) * abs(share)
+        )
         whole = all(float(each).is_integer() for each in (knob.value, knob.min, knob.max))
         config[key] = knob.model_copy(
             update={"value": min(max(round(value, None if whole else 3), knob.min), knob.max)}
@@ -58,10 +63,10 @@ async def _toward(source: Source, level: Level, bots: Bots) -> list[float]:
         return []
     misses, hardening = {0.0: _miss(start.ease, level)}, start.ease > BANDS[level][1]
     near, far = 0.0, 1.0 if hardening else -1.0
-    for step in range(_HALVINGS + 1):
-        # If halving never overshot, the far end itself is still untried.
-        share = far if step == _HALVINGS and far not in misses else (near + far) / 2
-        if not min(misses.values()) or not (found := await bots.estimate(shifted(source, share))):
+    for step in range(_HALVINGS):
+        # If two halvings have not overshot, the far end shows whether there is anything to find.
+        share = far if step == 2 and far not in misses else (near + far) / 2
+        if not min(misses.values()) or near == far or not (found := await bots.estimate(shifted(source, share))):
             break
         misses[share] = _miss(found.ease, level)
         near, far = (share, far) if (found.ease > BANDS[level][1]) == hardening else (near, share)

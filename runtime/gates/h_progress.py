@@ -4,9 +4,11 @@ from playproof.contracts.verdict import Finding
 from playproof.runtime.playtest import Facts, Playtest
 
 NAME = "H_progress"
-RULE = """rules.progress rises with play, and playing well matters: neither doing nothing nor one input (held or not) \
-wins, and skilled play beats random input by wins, score or speed. With two players, only the last applies. In a story, choices change the outcome. In a \
-game of chance, outcomes need only vary. In an idle game or a toy, acting does more than waiting."""
+RULE = (
+    "rules.progress rises with play, and playing well matters: neither doing nothing nor one input (held or not) wins "
+    "a one-player game, and skilled play beats random input by wins, score or speed. In a story, choices change the "
+    "outcome. In a game of chance, outcomes need only vary. In an idle game or a toy, acting does more than waiting."
+)
 _WAITING_GAMES = ("idle", "clicker")
 # Skilled play must be this much better than unskilled play.
 MARGIN = 1.05

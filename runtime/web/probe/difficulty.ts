@@ -15,8 +15,9 @@ import { levelCap } from "./search";
 import { Witness } from "./witness";
 
 /** The share of decisions that go wrong, from a sharp player to a careless one. */
-const SLIPS = [0, 0.04, 0.09, 0.16, 0.26, 0.4];
+const SLIPS = [0.01, 0.03, 0.06, 0.09, 0.13, 0.17, 0.22, 0.28, 0.36, 0.45];
 const DELAY_BEATS = 2;
+const LAPSE_BEATS = 3;
 const BEATS_BETWEEN_TAPS = 3;
 const BEATS_BETWEEN_TURNS = 5;
 /** In a game played for score, lasting this long counts as a win. */
@@ -35,56 +36,55 @@ function foresee(play: Play, pending: Input[], dice: Dice): Input {
 }
 
 function shaky(input: Input, slip: number, dice: Dice): Input {
-  const off = () => (roll(dice) - roll(dice)) * 60 * slip;
+  const off = () => (roll(dice) - roll(dice)) * (8 + 110 * slip);
   if (input.tap) return { ...input, tap: { x: input.tap.x + off(), y: input.tap.y + off() } };
   return input.drag
     ? { ...input, drag: { ...input.drag, toX: input.drag.toX + off(), toY: input.drag.toY + off() } }
     : input;
 }
 
-/** From 0 for a loss to 1 for a win. */
+/** How much of the game one player gets through, from 0 to 1. */
 function attempt(play: Play, slip: number, dice: Dice): number {
   const { sim, tally } = play;
   const { win, milestone } = sim.def.rules;
   const realtime = isRealtime(sim);
   const lasted = () => (realtime ? (tally.ticks * DT) / GOOD_RUN.seconds : tally.moves / GOOD_RUN.moves);
   const pending: Input[] = Array(realtime ? DELAY_BEATS : 0).fill({});
-  let rest = 0;
-  while (sim.world.status === "playing" && !play.crashed && tally.ticks < levelCap(sim)) {
+  let [rest, lapse] = [0, 0];
+  while (!play.over && sim.world.tick < levelCap(sim)) {
     if (milestone ? holds(sim, milestone) : !win && lasted() >= 1) return 1;
-    let input = rest-- > 0 ? {} : realtime ? foresee(play, pending, dice) : autoplay(play, 1);
-    if ((realtime || isEvent(input)) && roll(dice) < slip) {
-      // In real time a slip is mostly being late; otherwise it is a wrong move.
-      input =
-        realtime && roll(dice) < 0.8 ? sustained(pending.at(-1) ?? {}) : (choose(dice, options(play, dice)) ?? {});
+    let input: Input = {};
+    if (lapse-- > 0) input = sustained(pending.at(-1) ?? {});
+    else if (rest-- <= 0 && sim.world.status === "playing") {
+      input = realtime ? foresee(play, pending, dice) : autoplay(play, 1);
+      // In real time a slip is mostly looking away; otherwise it is a wrong move.
+      if ((realtime || isEvent(input)) && roll(dice) < slip) {
+        if (realtime && roll(dice) < 0.8) lapse = LAPSE_BEATS;
+        else input = choose(dice, options(play, dice)) ?? {};
+      }
     }
     if (!realtime && isEvent(input)) rest = BEATS_BETWEEN_TURNS;
     else if (input.tap || input.drag || input.button) rest = BEATS_BETWEEN_TAPS - 1;
     pending.push(shaky(input, slip, dice));
     play.act(pending.shift() as Input, BEAT);
   }
-  const { status, winner } = sim.world;
-  return win || milestone ? Number(status === "cleared" || (status === "won" && winner === 1)) : Math.min(1, lasted());
+  const { status, levelIndex } = sim.world;
+  return win || milestone ? (levelIndex + Number(status === "won")) / sim.def.scenes.length : Math.min(1, lasted());
 }
 
-/** The share of tries that succeed, over players of each skill on the first, middle and last levels. */
+/** The mean share of the game that players of each skill get through. */
 export function ease(sim: Sim): number | null {
-  const { rules, scenes, seeds } = sim.def;
+  const { rules, seeds } = sim.def;
   const { goalKind, players } = sim.game.profile;
   if (!rules.lose || !sim.hooks.autoplay.length || players > 1 || (goalKind !== "win" && goalKind !== "score"))
     return null;
   const witness = new Witness(sim, []);
-  const credits = [0, scenes.length >> 1, scenes.length - 1].flatMap((level, round) => {
-    let losses = 0;
-    return SLIPS.map((slip, index) => {
-      if (losses >= 3) return 0; // a more careless player will do no better
-      const luck = 1000 + round * SLIPS.length + index;
-      sim.spareDice.rng = luck;
-      const play = new Play(sim, witness, "a person", false).start(seeds[luck % seeds.length] as number, luck, level);
-      const credit = attempt(play, slip, { rng: luck });
-      losses = credit > 0 ? 0 : losses + 1;
-      return credit;
+  const shares = SLIPS.map((slip, index) => {
+    const luck = 1000 + index;
+    sim.spareDice.rng = luck;
+    return attempt(new Play(sim, witness, "a person", false).start(seeds[index % seeds.length] as number, luck), slip, {
+      rng: luck,
     });
   });
-  return credits.reduce((sum, credit) => sum + credit) / credits.length;
+  return shares.reduce((sum, share) => sum + share) / shares.length;
 }

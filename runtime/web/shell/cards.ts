@@ -28,7 +28,7 @@ function hero({ sim, pictures }: App): HTMLElement | undefined {
   const { player, entities } = sim.def;
   const first = Object.entries(sim.game.assets).find(([, asset]) => "emoji" in asset)?.[0];
   const asset = entities[player ?? ""]?.render.asset ?? first;
-  return asset ? el("div", "hero", pictures.icon(asset)) : undefined;
+  return asset ? el("div", "hero", pictures.icon(asset, 168)) : undefined;
 }
 
 export function titleCard(app: App): HTMLElement {

@@ -4,6 +4,7 @@ import { type Art, type Game, type Picture, plainEmoji } from "../game";
 const SIZE = 256;
 const MARGIN = 8;
 const RIM = 3;
+const ICON = 56;
 const RIM_OFFSETS = [
   [1, 1],
   [-1, 1],
@@ -99,9 +100,12 @@ export class Pictures {
   }
 
   /** A copy for the page, since one canvas cannot stand in two places. */
-  icon(name: string): HTMLCanvasElement {
+  icon(name: string, size = ICON): HTMLCanvasElement {
     const { canvas } = this.get(name);
-    const copy = bitmap(canvas.width, canvas.height, (c) => c.drawImage(canvas, 0, 0)).canvas;
+    const [w, h] = [size, Math.max(1, Math.round((size * canvas.height) / canvas.width))];
+    const copy = bitmap(w, h, (c) =>
+      Object.assign(c, { imageSmoothingQuality: "high" }).drawImage(canvas, 0, 0, w, h),
+    ).canvas;
     copy.className = "icon";
     return copy;
   }

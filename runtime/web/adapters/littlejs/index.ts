@@ -37,6 +37,7 @@ export const open: OpenAdapter = async (stage, game, pictures) => {
     const paintAll = (shapes: Shape[]) =>
       shapes.flatMap((shape) => (shape.kind === "sprite" ? paintSprite(shape) : paintVector(c, shape)) ?? []);
     c.save();
+    c.imageSmoothingQuality = "medium"; // with mipmaps, so that small sprites do not shimmer
     c.setTransform(c.canvas.width / screen.width, 0, 0, c.canvas.height / screen.height, 0, 0);
     paintBackdrop(c, backdrop, screen, camera.x, seconds, pictures.images.get(backdrop.file ?? ""));
     c.save();
