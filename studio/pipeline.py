@@ -125,11 +125,14 @@ class Pipeline:
         roles: dict[str, Role[Any]] = {"files": Logic(), "levels": Config(), "assets": Asset()}
         empty = [slot for slot in roles if getattr(draft, slot) is None]
         turns = dict(draft.turns)
-        answers = await asyncio.gather(*(self._ask(roles[slot]) for slot in empty), return_exceptions=True)
-        for error in answers:
-            if isinstance(error, BaseException) and not isinstance(error, Invalid):
-                draft.turns = turns
-                raise error
+        try:
+            answers = await asyncio.gather(*(self._ask(roles[slot]) for slot in empty), return_exceptions=True)
+            for error in answers:
+                if isinstance(error, BaseException) and not isinstance(error, Invalid):
+                    raise error
+        except BaseException:
+            draft.turns = turns  # a resumed run asks all of them the same again
+            raise
         for slot, answer in zip(empty, answers, strict=True):
             setattr(draft, slot, None if isinstance(answer, Invalid) else answer)
         if findings := [finding for each in answers if isinstance(each, Invalid) for finding in each.findings]:
@@ -194,7 +197,7 @@ class Pipeline:
         if state.model == before:
             state.draft = Draft(first_attempt=len(state.attempts))
         how = "starting a fresh draft" if state.model == before else f"moving to {state.model}"
-        self._say("note", f"{len(state.attempts)} attempts failed; {how}.")
+        self._say("note", f"Attempt {len(state.attempts)} failed; {how}.")
 
     async def _redesign(self) -> None:
         state, best, pointers = self.state, ladder.best_of_draft(self.state), ladder.disputed(self.state)

@@ -79,6 +79,12 @@ def test_the_genre_is_what_the_brief_first_calls_itself(brief, name):
             composed(brief)
 
 
+@pytest.mark.parametrize("demand", ["color chains", "lap timer", "moving food"])
+def test_a_feature_made_of_known_words_is_still_reported(demand):
+    for genre in ("bubble shooter", "racing game", "snake game"):
+        assert any(demand in each for each in composed(f"a {genre} with {demand}")[2])
+
+
 def test_a_near_relative_is_made_and_reported():
     name, _, unmet = composed("air hockey")
     assert (name, unmet) == ("pong", ["air hockey"])

@@ -44,6 +44,17 @@ def _next_meaningful(reading: Reading, noun: Noun) -> int | None:
     return None
 
 
+def _is_in_a_name(reading: Reading, index: int) -> bool:
+    """As "Rain" is in "Typing Rain"."""
+    return index > 1 and all(reading.brief[word.start].isupper() for word in reading.words[index - 1 : index + 1])
+
+
+def _ends_a_feature(reading: Reading, index: int) -> bool:
+    """As "chains" does in "colour chains"."""
+    before = reading.words[index - 1]
+    return index > 0 and before.clause == reading.words[index].clause and before.is_known and not before.filler
+
+
 def _leads(reading: Reading, noun: Noun, others: dict[str, Noun]) -> bool:
     """An unmarked player is named first, beside a verb or the genre: "a cat catches", "flappy dragon"."""
     words, start = reading.words, noun.span.start
@@ -81,7 +92,7 @@ def cast(reading: Reading, guide: Guide) -> dict[str, Noun]:
         slot = following.get(then or 0) or next((leading[at] for at in near if at in leading), None)
         if slot and noun.emoji not in {each.emoji for each in chosen.values()}:
             chosen.setdefault(slot, noun)
-        elif not slot and noun.certain and first < _LOOSE_WORDS:
+        elif not slot and noun.certain and first < _LOOSE_WORDS and not _is_in_a_name(reading, first):
             loose.append(noun)
 
     fresh = {noun.emoji: noun for noun in reversed(loose) if noun.emoji not in {each.emoji for each in chosen.values()}}
@@ -89,7 +100,7 @@ def cast(reading: Reading, guide: Guide) -> dict[str, Noun]:
     if subject and subject not in chosen and loose and _leads(reading, loose[0], chosen):
         chosen[subject] = loose.pop(0)
     spare = [name for name, slot in slots if not (slot.subject or slot.after or slot.before)]
-    chosen |= dict(zip(spare, loose, strict=False))
+    chosen |= dict(zip(spare, (noun for noun in loose if not _ends_a_feature(reading, noun.span.start)), strict=False))
     taken = {noun.emoji for noun in chosen.values()}
     if len(spare) > 2 and (free := [name for name in spare if name not in chosen]):
         chosen |= _from_sets(reading, free, taken)
