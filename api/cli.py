@@ -4,7 +4,7 @@ import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -48,7 +48,7 @@ def make(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new or empty folder for the project.")] = None,
     seed: Annotated[int | None, typer.Option(help="Lays out the levels. Random unless given.")] = None,
     difficulty: Annotated[
-        Literal["easy", "normal", "hard"] | None, typer.Option(help="Bots tune the numbers to this.")
+        str | None, typer.Option(metavar="easy|normal|hard", help="Bots tune the numbers to this.")
     ] = None,
     asset: Annotated[
         list[str] | None, typer.Option(metavar="ID=FILE", help="Your own picture, such as player=me.jpg.")

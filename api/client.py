@@ -16,7 +16,7 @@ from playproof.contracts.assets import ImageFile
 from playproof.contracts.errors import BadInput
 from playproof.contracts.run import RunRequest, RunResult, RunState, checked_brief
 from playproof.contracts.trace import Event
-from playproof.contracts.verdict import BANDS, Level, Verdict
+from playproof.contracts.verdict import BANDS, Verdict
 from playproof.runtime import toolchain
 from playproof.runtime.project import check_project, require_empty, write_build, write_proof, write_source
 from playproof.studio.settings import Settings
@@ -69,7 +69,7 @@ class Studio:
         *,
         out: Folder | None = None,
         seed: int | None = None,
-        difficulty: Level | None = None,
+        difficulty: str | None = None,
         assets: Mapping[str, Folder] | None = None,
         on_event: Listener = _ignore,
         **settings: Any,

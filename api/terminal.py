@@ -89,6 +89,8 @@ def show_result(result: RunResult) -> None:
     made = f"({result.archetype}), made by {plain(result.model)} in {result.seconds:.1f} s{cost}"
     out.print(Text.assemble(("succeeded", "bold green"), f": {plain(result.title)} {made}"))
     out.print(f"All nine gates passed, with a proof of {result.verdict.played_seconds:.0f} s of play.")
+    if result.verdict.difficulty:
+        out.print(f"Difficulty: {result.verdict.difficulty.level}.")
     for demand in result.unmet:
         out.print(f"Not done: {plain(demand)}", style="yellow")
     if result.path:

@@ -81,7 +81,7 @@ async def tune(source: Source, verdict: Verdict, level: Level | None, bots: Bots
     """A source that passes the gates, as near to `level` as its ranges allow; or None if no setting tried passes."""
     way = direction(verdict)
     shares = await _toward(source, level, bots) if level else []
-    for candidate in _distinct(source, [*shares, way / 2, way]):
+    for candidate in _distinct(source, [*shares, *([way / 8, way / 4] if level else []), way / 2, way]):
         if verdict.passed if candidate == source else (await bots.prove(candidate)).verdict.passed:
             return candidate
     return source if verdict.passed else None

@@ -44,6 +44,10 @@ def _place(art: Art, image: ImageFile, names: list[str]) -> None:
     for name in names:
         spec = art.assets[name]
         if isinstance(spec, Picture | Backdrop):
+            if isinstance(spec, Backdrop):  # a board must not hide the picture
+                clear = {"surface": f"{spec.palette.surface[:7]}66", "cell": f"{spec.palette.cell[:7]}66"}
+                colors = {key: color for key, color in clear.items() if re.fullmatch("#[0-9a-fA-F]{8}", color)}
+                spec = spec.model_copy(update={"palette": spec.palette.model_copy(update=colors)})
             art.assets[name] = spec.model_copy(update={"file": path} | ({"layers": []} if spec.kind == "scene" else {}))
 
 

@@ -46,9 +46,9 @@ class Ledger:
             self._fold()
             try:
                 with duckdb.connect(self._file, read_only=True, config={"autoinstall_known_extensions": False}) as db:
-                    if not db.extract_statements(query):
-                        raise BadInput("bad_query", "The query is empty.")
-                    return db.execute(query).to_arrow_table()
+                    if (rows := db.sql(query) if db.extract_statements(query) else None) is None:
+                        raise BadInput("bad_query", "The query asks for no rows: try `FROM success`.")
+                    return rows.to_arrow_table()
             except duckdb.Error as error:
                 raise BadInput("bad_query", " ".join(str(error).split("\n\n")[0].split())) from None
 

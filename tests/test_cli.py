@@ -81,6 +81,9 @@ def test_two_builds_in_different_folders_are_the_same_bytes(cli, tmp_path):
         (["make", "cat " * 8001], "the limit is 32,000"),
         (["make", CAT, "--out", "."], "already holds files"),
         (["make", CAT, "--out", "mine.txt/game"], "is a file"),
+        (["make", CAT, "--difficulty", "medium"], "one of easy, normal, hard"),
+        (["make", CAT, "--asset", "cat"], "ID=FILE"),
+        (["make", CAT, "--asset", "cat=mine.txt"], "not a whole PNG"),
         (["make", CAT, "--seed", "-1"], "The seed must be"),
         (["make", CAT, "--model", "m", "--base-url", "localhost:80"], "base URL must look like"),
         (["check", "."], "has no game.json"),
@@ -138,7 +141,7 @@ def test_a_users_own_modules_shadow_nothing(cli, tmp_path):
     for name in ("serve", "actors", "random", "pydantic"):
         (tmp_path / f"{name}.py").write_text("raise SystemExit('shadowed')")
     done = cli("make", "a spreadsheet for my taxes")
-    assert (done.returncode, done.stderr.splitlines()[-1]) == (
+    assert (done.returncode, done.stderr.splitlines()[-1].rpartition(":")[0]) == (
         2,
-        "refused: No built-in recipe fits this brief, so it needs a model: pass --model.",
+        "refused: No built-in recipe fits this brief",
     )

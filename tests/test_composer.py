@@ -85,6 +85,15 @@ def test_a_feature_made_of_known_words_is_still_reported(demand):
         assert any(demand in each for each in composed(f"a {genre} with {demand}")[2])
 
 
+def test_counts_and_names_of_several_words():
+    name, game, unmet = composed("a penguin catches 12 falling ice creams, 45 seconds")
+    assert (name, game.config["catches"].value, unmet) == ("dodge", 12, [])
+    assert "Catch the ice creams" in game.game_definition.rules.goal
+    assert "45 seconds" in game.game_definition.how_to_play
+    assert composed("a cat catches fish")[0] == "dodge"
+    assert len(composed("mini golf with 5 holes")[1].game_definition.scenes) == 5
+
+
 def test_a_near_relative_is_made_and_reported():
     name, _, unmet = composed("air hockey")
     assert (name, unmet) == ("pong", ["air hockey"])

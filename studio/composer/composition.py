@@ -35,6 +35,7 @@ class _Composition:
         self.definition = self.game["gameDefinition"]
         self.dice, self.cautious = Random(f"{seed} {brief}"), cautious
         self.chosen: dict[str, Noun] = {}
+        self.said: list[str] = []
         self.about = dict(base.notes.assets)
 
     def compose(self) -> tuple[Recipe, list[str]]:
@@ -64,6 +65,7 @@ class _Composition:
             self._set_numbers()
 
         game = json.loads(self._worded(json.dumps(self.game, ensure_ascii=False)))
+        game["gameDefinition"]["howToPlay"] += "".join(f" {each}".format_map(self._names()) for each in self.said)
         if title and title[1].strip():
             game["gameDefinition"]["title"] = title[1].strip()
         files = {path: self._worded(text) for path, text in self.base.source.files.items()}
@@ -89,6 +91,7 @@ class _Composition:
             edits = json.dumps(option.edits).replace('"PLAYER"', json.dumps(self.definition["player"]))
             for pointer, value in json.loads(edits).items():
                 set_pointer(self.game, pointer, value)
+            self.said += filter(None, [option.says.get(self.reading.language)])
             guide.cast |= option.cast
             guide.numbers |= option.numbers
 
@@ -105,17 +108,15 @@ class _Composition:
 
     def _lay_out_levels(self) -> None:
         scenes, stitch = self.definition["scenes"], None if self.cautious else self.guide.stitch
-        count = len(scenes)
-        asked = next(
-            filter(None, (quantity(self.reading, unit) for unit in self.reading.find(vocabulary().level_words))), None
-        )
+        count, units = len(scenes), self.reading.find([*vocabulary().level_words, *self.guide.level_words])
+        asked = next(filter(None, (quantity(self.reading, unit) for unit in units)), None)
         if asked and asked[0] in range(1, 1 + (_MOST_STITCHED_LEVELS if stitch else count)):
             count = int(asked[0])
             self.reading.use(asked[1])
             self.guide.numbers = {key: dial for key, dial in self.guide.numbers.items() if not dial.levels}
             self._claim(self.reading.quote(asked[1]), kind="value", check=["$level.count", "==", count])
         elif count > 1:
-            self.reading.use(*self.reading.find(vocabulary().level_words))
+            self.reading.use(*units)
         if stitch:
             made = [{"name": "", "map": stitched(stitch, level, count, self.dice)} for level in range(count)]
             scenes = [scenes[level * len(scenes) // count] | each for level, each in enumerate(made)]
@@ -139,13 +140,18 @@ class _Composition:
     def _claim(self, says: str, **claim: object) -> None:
         self.game["claims"].append({"says": says, **claim})
 
-    def _worded(self, text: str) -> str:
-        """Replaces each string literal, in JSON or code, that the recipe gives a template or a translation for."""
+    def _names(self) -> dict[str, str]:
+        """What a template may say: each cast name, also in title case, and each config value."""
         language = self.reading.language
         names = {slot: each.name.get(language, "") for slot, each in self.guide.cast.items()}
         names |= {slot: self.reading.quote(noun.span).lower() for slot, noun in self.chosen.items()}
         names |= {slot[0].upper() + slot[1:]: name.title() for slot, name in names.items()}
         names |= {key: f"{tunable['value']:,.10g}" for key, tunable in self.game["config"].items() if key not in names}
+        return names
+
+    def _worded(self, text: str) -> str:
+        """Replaces each string literal, in JSON or code, that the recipe gives a template or a translation for."""
+        language, names = self.reading.language, self._names()
         phrases = vocabulary().text.get(language, {}) | self.guide.text.get(language, {})
         literals = {json.dumps(old, ensure_ascii=False): new.format_map(names) for old, new in phrases.items()}
 

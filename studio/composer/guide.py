@@ -40,6 +40,8 @@ class Option(Contract):
     """A change that a brief can ask for by a word, or by giving one of its numbers."""
 
     words: list[str] = Field(default_factory=list)
+    says: dict[str, str] = Field(default_factory=dict)
+    """By language: a sentence for the title card."""
     edits: dict[str, JsonValue]
     """JSON pointer → value. The string "PLAYER" stands for the player's entity type."""
     cast: dict[str, Slot] = Field(default_factory=dict)
@@ -64,6 +66,8 @@ class Guide(Contract):
     """Games that it is only close to. These select it too, but are reported as unmet."""
     cues: list[str] = Field(default_factory=list)
     """Two of these do, or more in a longer brief."""
+    hints: list[str] = Field(default_factory=list)
+    """One of these does, in a short brief that fits nothing else."""
     has: list[str] = Field(default_factory=list)
     """Demands that the recipe meets as it is."""
     cast: dict[str, Slot] = Field(default_factory=dict)
@@ -75,6 +79,7 @@ class Guide(Contract):
     """Whether a theme's backdrop may have a horizon. None keeps the recipe's own backdrops."""
     themes: list[str] = Field(default_factory=list)
     """For a brief that names none. Empty is all."""
+    level_words: list[str] = Field(default_factory=list)
     terrain: list[str] = Field(default_factory=list)
     stitch: Stitch | None = None
     text: dict[str, dict[str, str]] = Field(default_factory=dict)

@@ -66,7 +66,9 @@ def nouns(reading: Reading) -> Iterator[Noun]:
         for stop in range(min(len(words), start + _LONGEST_NAME), start, -1):
             run = words[start:stop]
             if (
-                any(word.used or word.text[0].isdigit() for word in run)
+                run[-1].used  # "ice" may have chosen a theme, and still begin "ice cream"
+                or (run[0].used and not run[0].text.isascii())
+                or any(word.text[0].isdigit() for word in run)
                 or all(word.filler for word in run)
                 or run[0].clause != run[-1].clause
             ):

@@ -32,10 +32,10 @@ def _before(reading: Reading, stop: int) -> tuple[Number, int] | None:
 
 def quantity(reading: Reading, unit: range) -> tuple[Number, range] | None:
     """The number that goes with a unit: "3 lives", "3 条命" or "lives: 3"."""
-    for stop in (unit.start, unit.start - 1):  # Chinese puts a measure word between
+    for stop in range(unit.start, unit.start - 3, -1):  # as in 3 条命 and "15 falling apples"
         if (found := _before(reading, stop)) and reading.words[found[1]].clause == reading.words[unit.start].clause:
             between = reading.words[stop : unit.start]
-            if all(word.filler or word.used for word in between):
+            if all(word.is_known for word in between):
                 return found[0], range(found[1], unit.stop)
     after = _numeral(reading, unit.stop)
     if after is not None and set(

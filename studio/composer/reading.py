@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 
 from playproof.studio.composer.guide import vocabulary
 
@@ -117,14 +118,17 @@ class Reading:
         return " ".join(self.brief[self.words[span.start].start : self.words[span.stop - 1].end].split())
 
     def unmet(self) -> list[str]:
-        """Each clause with a word that was neither used nor filler, from its first word that is not filler."""
+        """The unknown words of each clause that has any, with the clause itself."""
         clauses: defaultdict[int, list[int]] = defaultdict(list)
         for index, word in enumerate(self.words):
             clauses[word.clause].append(index)
         found = []
         for indexes in clauses.values():
-            if left := [i for i in indexes if not self.words[i].is_known]:
+            left = {i for i in indexes if not self.words[i].is_known}
+            # A number means little without what it counts.
+            left |= {i + 1 for i in left if self.words[i].text[0].isdigit() and self.next_in_clause(i)}
+            runs = [list(run) for is_left, run in groupby(indexes, left.__contains__) if is_left]
+            if part := ", ".join(self.quote(range(run[0], run[-1] + 1)) for run in runs):
                 whole = self.quote(range(indexes[0], indexes[-1] + 1))
-                part = self.quote(range(left[0], left[-1] + 1))
                 found.append(whole if len(part) * 2 > len(whole) else f'{part} (in "{whole}")')
         return list(dict.fromkeys(found))

@@ -54,6 +54,7 @@ def nearest(reading: Reading) -> str:
     cues = _early(reading, guides()[implied].cues)
     together = any(first.stop == second.start and len(first) > 1 for first, second in pairwise(cues))
     is_implied = together or most >= 2 + min(len(reading.words), OPENING_WORDS) // _WORDS_FOR_EACH_CUE
+    hinted = [(spans[0].start, name) for name, guide in guides().items() if (spans := reading.find(guide.hints))]
     if named := _named(reading):
         span, name = named
         # A brief that first calls itself something else only borrows from the recipe.
@@ -72,4 +73,7 @@ def nearest(reading: Reading) -> str:
             return name
     elif is_implied and not other and not loose:
         return implied
-    raise BadInput("needs_model", "No built-in recipe fits this brief, so it needs a model: pass --model.")
+    elif hinted and not other and not loose and len(reading.words) < _WORDS_FOR_EACH_CUE:
+        return min(hinted)[1]
+    cure = "name a genre such as snake, platformer or match-3, or pass --model for any game"
+    raise BadInput("needs_model", f"No built-in recipe fits this brief: {cure}.")

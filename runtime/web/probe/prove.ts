@@ -11,7 +11,7 @@ import { Play } from "./play";
 import { levelCap, type Quest, search } from "./search";
 import type { Witness } from "./witness";
 
-const BUDGET = 250_000;
+const BUDGET = 200_000;
 const LUCKS = 40;
 const MAX_MISSES = 3;
 const SHOWCASE = 45 * TICKS_PER_SECOND;

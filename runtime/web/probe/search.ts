@@ -19,6 +19,7 @@ export interface Quest {
 }
 
 const MAX_BRANCHES = 48;
+const MOST_BUDGETS = 6;
 const RIVALS = 6;
 const WANDER_STEPS = 8;
 /** Only for a game so slow that its counted budget would take minutes. */
@@ -27,9 +28,14 @@ const GIVE_UP_MS = 20_000;
 export const levelCap = (sim: Sim): number =>
   (["idle", "clicker"].includes(sim.game.profile.archetype) ? 20 : 5) * 60 * TICKS_PER_SECOND;
 
+/** A search may go on for `budget` after it last got further, up to a few budgets in all. */
 function allowance(play: Play, budget: number): () => boolean {
-  const [limit, deadline] = [play.work + budget, performance.now() + GIVE_UP_MS];
-  return () => play.work < limit && performance.now() < deadline;
+  const [most, deadline] = [play.work + MOST_BUDGETS * budget, performance.now() + GIVE_UP_MS];
+  let [best, limit] = [-1, 0];
+  return () => {
+    if (play.tally.gain > best) [best, limit] = [play.tally.gain, Math.min(most, play.work + budget)];
+    return play.work < limit && performance.now() < deadline;
+  };
 }
 
 const isDead = (play: Play) => play.over || play.sim.world.tick > levelCap(play.sim);
