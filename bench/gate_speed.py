@@ -17,7 +17,7 @@ from playproof.runtime.build import build
 from playproof.runtime.inspector import Inspector
 
 Game = tuple[Source, BuildResult]
-_MEMORY_EVERY = 10
+_MEMORY_EVERY = 20
 
 
 def _megabytes() -> float:
@@ -55,9 +55,10 @@ async def _measure(checks: int) -> None:
             memory.append(await asyncio.to_thread(_megabytes))
         return (verdict.passed, verdict.win_state_hash) == (alone[name].passed, alone[name].win_state_hash)
 
-    started = time.perf_counter()
-    same = await on_browsers(list(enumerate(islice(cycle(games), checks))), crowded, browsers=psutil.cpu_count() or 2)
-    print(f"A browser for each core: {checks / (time.perf_counter() - started) * 60:.0f} games a minute.")
+    # One more than the cores, since a check spends part of its time waiting on input events and screenshots.
+    browsers, started = (psutil.cpu_count() or 2) + 1, time.perf_counter()
+    same = await on_browsers(list(enumerate(islice(cycle(games), checks))), crowded, browsers=browsers)
+    print(f"With {browsers} browsers: {checks / (time.perf_counter() - started) * 60:.0f} games a minute.")
     print(f"{sum(same)} of {checks} checks gave the same verdict and final state as the same game did alone.")
     fifths = [memory[len(memory) * part // 5 : len(memory) * (part + 1) // 5] for part in range(5)]
     print(

@@ -18,7 +18,7 @@ from playproof.runtime.report import report
 INDEX_HTML = "dist/index.html"
 REPORT_HTML = "proof/index.html"
 REPLAY_HTML = "proof/replay.html"
-SCREENSHOTS = ("title.jpg", "desktop.jpg", "phone.jpg")
+SCREENSHOTS = ("desktop.jpg", "phone.jpg")
 _LINE_WIDTH = 120
 _ROWS = ("map", "pixels")
 

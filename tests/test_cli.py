@@ -34,7 +34,6 @@ def test_a_sentence_becomes_a_project_that_can_be_edited_and_checked(cli, tmp_pa
                 "index.html",
                 "phone.jpg",
                 "replay.html",
-                "title.jpg",
                 "trace.json",
                 "verdict.json",
             ]

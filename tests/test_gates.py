@@ -48,7 +48,7 @@ def test_a_good_game_passes_with_a_proof(name, prove):
     assert sum(ticks for ticks, _ in proof.recording.inputs) / 60 == pytest.approx(
         proof.verdict.played_seconds, abs=0.01
     )
-    assert sorted(proof.screenshots) == ["desktop.jpg", "phone.jpg", "title.jpg"]
+    assert sorted(proof.screenshots) == ["desktop.jpg", "phone.jpg"]
 
 
 @pytest.mark.parametrize("gate", ONLY_ONE)

@@ -56,12 +56,11 @@ def _fit_findings(play: Playtest, device: Device, samples: list[Facts]) -> list[
 
 async def check(play: Playtest) -> list[Finding]:
     findings = []
-    for device, poses in {PHONE: {"phone": "playing"}, DESKTOP: {"title": "title", "desktop": "playing"}}.items():
+    for device in (PHONE, DESKTOP):
         await play.tab.use(device)
         findings += _fit_findings(play, device, await play.tab.ask("fit") or [])
-        for name, screen in poses.items():
-            await play.tab.ask("pose", screen)
-            play.screenshots[f"{name}.jpg"] = await play.tab.screenshot()
+        await play.tab.ask("pose")
+        play.screenshots[f"{device.name}.jpg"] = await play.tab.screenshot()
     if samples := await play.tab.ask("measure"):  # None if drawing threw, which B_stable reports
         findings += _picture_findings(play, samples, played=(await play.proof())["moves"] > 0)
     return findings

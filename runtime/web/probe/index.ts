@@ -84,11 +84,11 @@ function createProbe(app: App, claims: Claim[]) {
     },
     measure: () => drawing(() => measure(app, samples())),
     fit: () => drawing(() => fit(app, samples())),
-    /** Shows a screen for a screenshot. */
-    pose(screen: "title" | "playing") {
+    /** Shows the game in mid-play, for a screenshot. */
+    pose() {
+      document.documentElement.style.opacity = "";
       drawing(() => {
-        pose(app, screen === "title" ? spread(0) : liveliest());
-        app.show(screen);
+        pose(app, liveliest());
         app.render();
       });
     },
@@ -149,6 +149,8 @@ let probe: ReturnType<typeof createProbe>;
 
 async function boot(claims: Claim[]) {
   try {
+    // A clear page is laid out and takes input as usual, but is not painted until a screenshot needs it.
+    document.documentElement.style.opacity = "0";
     const app = page.__GameBundle?.app;
     if (!app) throw loadError ?? new Error("The bundle did not start a game.");
     await app.ready;

@@ -66,23 +66,33 @@ export function divergences(sim: Sim, witness: Witness, recording: Recording) {
     return [...worlds, clone(sim.world)];
   };
   const dice = { rng: 11 };
+  const rewind = (play: Play) => {
+    const save = play.save();
+    for (let i = 0; i < 4; i++) randomMove(play, dice);
+    play.load(save);
+  };
   const meddlings: Record<string, (play: Play) => void> = {
     restart: () => {},
-    restore(play) {
-      const save = play.save();
-      for (let i = 0; i < 4; i++) randomMove(play, dice);
-      play.load(save);
-    },
+    restore: rewind,
     "draw overlay": (play) => play.guard(() => compose(sim)),
     panel: (play) => play.guard(() => sim.panel()),
     "autoplay moves hint": (play) => void [autoplay(play, 1), options(play, dice), hint(play)],
   };
   const expected = run(() => {});
   const hashes = expected.map(hash);
-  for (const [cause, meddle] of Object.entries(meddlings)) {
+  const differs = (meddle: (play: Play) => void) => {
     const worlds = run(meddle);
     const index = worlds.findIndex((world, i) => hash(world) !== hashes[i]);
-    if (index >= 0) return { cause, difference: difference(expected[index], worlds[index]), recording };
+    return index < 0 ? null : difference(expected[index], worlds[index]);
+  };
+  // All at once is enough for a sound game. Only a faulty one needs them apart, to name the cause.
+  const found = differs((play) => {
+    for (const meddle of Object.values(meddlings)) meddle(play);
+  });
+  if (!found) return null;
+  for (const [cause, meddle] of Object.entries(meddlings)) {
+    const alone = differs(meddle);
+    if (alone) return { cause, difference: alone, recording };
   }
-  return null;
+  return { cause: "restart", difference: found, recording };
 }
