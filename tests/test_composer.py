@@ -64,6 +64,7 @@ def test_what_was_not_done_is_reported(demand):
     [
         ("a card battle in which you answer trivia questions", "card-battle"),
         ("a snake catches falling eggs", "dodge"),
+        ("a cat catches falling fish and dodges bombs. " + "A crow heckles from the fence. " * 30, "dodge"),
         ("a bubble shooter", "bubble"),
         ("横版无尽跑酷", "runner"),
         ("a roguelike deckbuilder", "card-battle"),

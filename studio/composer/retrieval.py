@@ -14,6 +14,7 @@ OPENING_WORDS = 80
 # In "roguelike card battle", all the words are part of one name.
 _ONE_NAME = 4
 _WORDS_FOR_EACH_CUE = 25
+_FIRST_SENTENCE_WORDS = 15
 
 
 @cache
@@ -50,10 +51,11 @@ def nearest(reading: Reading) -> str:
         name: min((span.start for span in _early(reading, guide.cues)), default=0) for name, guide in guides().items()
     }
     most, _, implied = max((_cues(reading, guide), -starts[name], name) for name, guide in guides().items())
-    # A longer brief needs more cues, unless two stand together, as in "jump over obstacles".
+    # A longer brief needs more cues, unless three open it, or two stand together as in "jump over obstacles".
     cues = _early(reading, guides()[implied].cues)
     together = any(first.stop == second.start and len(first) > 1 for first, second in pairwise(cues))
-    is_implied = together or most >= 2 + min(len(reading.words), OPENING_WORDS) // _WORDS_FOR_EACH_CUE
+    up_front = len({reading.words[span.start].forms[-1] for span in cues if span.start < _FIRST_SENTENCE_WORDS}) > 2
+    is_implied = together or up_front or most >= 2 + min(len(reading.words), OPENING_WORDS) // _WORDS_FOR_EACH_CUE
     hinted = [(spans[0].start, name) for name, guide in guides().items() if (spans := reading.find(guide.hints))]
     if named := _named(reading):
         span, name = named
