@@ -6,10 +6,9 @@ from contextlib import suppress
 from typing import Any, cast
 
 import ray
-from ray.actor import ActorHandle
 from ray.exceptions import RayActorError, RayError, RayTaskError
 
-from playproof.actors.pool import Pool
+from playproof.actors.pool import Pool, spawn
 from playproof.actors.workers import BuildWorker, GateWorker, RoleWorker
 from playproof.contracts.build import BuildResult
 from playproof.contracts.errors import Blocked, PlayproofError
@@ -20,14 +19,9 @@ from playproof.contracts.verdict import Proof
 from playproof.studio.models.model import Endpoint
 from playproof.studio.settings import Settings
 
+# Every run needs these. The coordinator starts the others on first use.
 ROLE_POOLS = ("classify", "design", "logic", "config", "asset")
 _GOODBYE_SECONDS = 3
-
-
-def _spawn(kind: type, *arguments: object, **options: Any) -> ActorHandle[Any]:
-    # Actors wait on models, browsers and files, so they reserve no CPU.
-    actor: Any = ray.remote(kind)
-    return cast(ActorHandle[Any], actor.options(num_cpus=0, max_restarts=-1, **options).remote(*arguments))
 
 
 class Company:
@@ -38,7 +32,7 @@ class Company:
 
         def pool(name: str, size: int, kind: type, *arguments: object, **options: Any) -> None:
             names[name] = [f"{prefix}-{name}-{index}" for index in range(size)]
-            self.pools[name] = Pool([_spawn(kind, *arguments, name=each, **options) for each in names[name]])
+            self.pools[name] = Pool([spawn(kind, *arguments, name=each, **options) for each in names[name]])
 
         pool("gate", settings.gate_actors, GateWorker, settings.browser)
         for gate in self.pools["gate"].actors:
@@ -52,8 +46,8 @@ class Company:
         from playproof.studio.home import Home
 
         here = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
-        pool("home", 1, Home, settings.home, label_selector=here)
-        self.coordinator = _spawn(Coordinator, names, settings.max_running, settings.max_queued)
+        pool("home", 1, Home, settings.home, settings.skills_folder, label_selector=here)
+        self.coordinator = spawn(Coordinator, names, settings.max_running, settings.max_queued)
 
     def make(self, state: RunState, endpoint: Endpoint, tell: Callable[[Event], None]) -> RunResult:
         return self._see_through(state.run_id, lambda: self._call("start", state, endpoint), tell)

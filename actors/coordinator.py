@@ -2,11 +2,12 @@
 
 import asyncio
 from dataclasses import dataclass, field
-from typing import TypeVar, cast
+from typing import cast
 
 import ray
 
-from playproof.actors.pool import Pool, Remote
+from playproof.actors.pool import Pool, Remote, spawn
+from playproof.actors.workers import RoleWorker
 from playproof.contracts.build import BuildRequest, BuildResult
 from playproof.contracts.errors import BadInput
 from playproof.contracts.run import RunResult, RunState
@@ -16,10 +17,9 @@ from playproof.contracts.verdict import Level, Proof, Verdict
 from playproof.studio.home import Home
 from playproof.studio.models.line import Line
 from playproof.studio.models.model import Endpoint
-from playproof.studio.pipeline import Pipeline
-from playproof.studio.roles.role import Answer, Role, Task
-
-Output = TypeVar("Output")
+from playproof.studio.pipeline import see_through
+from playproof.studio.roles.role import Answer, Output, Role, Task
+from playproof.studio.run import Run
 
 
 class PoolCrew:
@@ -30,6 +30,8 @@ class PoolCrew:
         await self._pools["gate"].call("warm")
 
     async def perform(self, role: Role[Output], task: Task, line: Line) -> Answer[Output]:
+        if role.pool not in self._pools:
+            self._pools[role.pool] = Pool([spawn(RoleWorker, role.pool) for _ in self._pools["logic"].actors])
         return cast(Answer[Output], await self._pools[role.pool].call("perform", role, task, line))
 
     async def build(self, request: BuildRequest) -> BuildResult:
@@ -103,5 +105,5 @@ class Coordinator:
 
     def _launch(self, state: RunState, endpoint: Endpoint) -> None:
         run = self._runs[state.run_id] = _Run()
-        run.task = asyncio.create_task(Pipeline(state, endpoint, self._crew, self._home, run.tell).run(self._slots))
+        run.task = asyncio.create_task(see_through(Run(state, endpoint, self._crew, self._home, run.tell), self._slots))
         run.task.add_done_callback(lambda _: run.news.set())

@@ -1,7 +1,7 @@
 """A pool of like actors. A call goes to the least busy one, and is sent again if that actor dies."""
 
 import asyncio
-from typing import Any
+from typing import Any, cast
 
 import ray
 from ray.actor import ActorHandle
@@ -10,6 +10,12 @@ from ray.exceptions import RayActorError, RayTaskError
 from playproof.contracts.errors import Blocked
 
 _TRIES = 4
+
+
+def spawn(kind: type, *arguments: object, **options: Any) -> ActorHandle[Any]:
+    # Actors wait on models, browsers and files, so they reserve no CPU.
+    actor: Any = ray.remote(kind)
+    return cast(ActorHandle[Any], actor.options(num_cpus=0, max_restarts=-1, **options).remote(*arguments))
 
 
 class Pool:

@@ -24,7 +24,9 @@ app = typer.Typer(
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 Project = Annotated[Path, typer.Argument(metavar="DIR", help="A game's source project.")]
+Game = Annotated[str, typer.Argument(metavar="DIR|GAME", help="A source project, or a game's id.")]
 BaseUrl = Annotated[str | None, typer.Option(help="An OpenAI-compatible endpoint. Its key is PLAYPROOF_API_KEY.")]
+Model = Annotated[str | None, typer.Option(help="A model's name, folder:DIR, replay:RUN or composer.")]
 _EXIT_CODES = {"succeeded": 0, "refused": BadInput.exit_code, "blocked": Blocked.exit_code}
 
 
@@ -42,6 +44,13 @@ def _run(work: "Callable[[Studio, Listener], RunResult]", as_json: bool, **setti
     raise typer.Exit(_EXIT_CODES.get(result.status, 1))
 
 
+def _pairs(given: list[str] | None, error: BadInput) -> dict[str, str]:
+    pairs = dict(each.partition("=")[::2] for each in given or [])
+    if len(pairs) < len(given or []) or not all([*pairs, *pairs.values()]):
+        raise error
+    return pairs
+
+
 @app.command()
 def make(
     brief: Annotated[str, typer.Argument(help="The game, in a sentence or a few pages.")],
@@ -53,24 +62,34 @@ def make(
     asset: Annotated[
         list[str] | None, typer.Option(metavar="ID=FILE", help="Your own picture, such as player=me.jpg.")
     ] = None,
-    model: Annotated[str | None, typer.Option(help="A model's name, folder:DIR or composer.")] = None,
+    model: Model = None,
     strong_model: Annotated[str | None, typer.Option(help="Takes over after five failed attempts.")] = None,
+    role_model: Annotated[
+        list[str] | None, typer.Option(metavar="ROLE=MODEL", help="Another model for one role, such as logic.")
+    ] = None,
+    repair_mode: Annotated[
+        str | None, typer.Option(metavar="reply|tools", help="With tools, the coder tests its own repairs.")
+    ] = None,
+    advisor: Annotated[
+        str | None, typer.Option(metavar="off|text|vision", help="One round of polish on a model's advice.")
+    ] = None,
     image_model: Annotated[str | None, typer.Option(help="Paints the sprites and the backdrop.")] = None,
     base_url: BaseUrl = None,
     max_cost: Annotated[float | None, typer.Option(metavar="USD", help="The run's budget. Default: 1.")] = None,
     as_json: Json = False,
 ) -> None:
     """Make a game from a brief, and prove that it can be played."""
-    assets = dict(each.partition("=")[::2] for each in asset or [])
-    if len(assets) < len(asset or []) or not all([*assets, *assets.values()]):
-        raise BadInput("bad_asset", "Give each --asset as ID=FILE, with an id of its own.")
+    assets = _pairs(asset, BadInput("bad_asset", "Give each --asset as ID=FILE, with an id of its own."))
+    roles = _pairs(role_model, BadInput("bad_setting", "Give each --role-model as ROLE=MODEL, once for a role."))
     settings = {"model": model, "strong_model": strong_model, "base_url": base_url, "max_cost": max_cost}
+    settings |= {"repair_mode": repair_mode, "advisor": advisor}
     _run(
         lambda studio, listener: studio.make(
             brief, out=out, seed=seed, difficulty=difficulty, assets=assets, on_event=listener
         ),
         as_json,
         image_model=image_model,
+        role_models=roles or None,
         **settings,
     )
 
@@ -117,7 +136,7 @@ def check(folder: Project, as_json: Json = False) -> None:
 
 @app.command()
 def play(
-    game: Annotated[str, typer.Argument(metavar="DIR|GAME", help="A source project, or a game's id.")],
+    game: Game,
     proof: Annotated[bool, typer.Option("--proof", help="Watch the recorded win.")] = False,
 ) -> None:
     """Open a game in your browser."""
@@ -145,6 +164,55 @@ def sql(query: str, as_json: Json = False) -> None:
         terminal.show_rows(table.column_names, table.to_pylist())
 
 
+skills = typer.Typer(help="List what has been learnt: debug skills, and recipes of your own.", rich_markup_mode=None)
+app.add_typer(skills, name="skills")
+
+
+@skills.callback(invoke_without_command=True)
+def list_skills(context: typer.Context, as_json: Json = False) -> None:
+    if not context.invoked_subcommand:
+        from playproof import terminal
+        from playproof.studio.cookbook import Cookbook
+        from playproof.studio.settings import Settings
+        from playproof.studio.skills import Skills
+
+        folder = Settings.load().skills_folder
+        terminal.show_skills(folder, Skills(folder).all(), Cookbook(folder).recipes(), as_json)
+
+
+@skills.command()
+def curate(as_json: Json = False) -> None:
+    """Keep each repair that turned a gate green as a skill, for later repairs to see."""
+    from playproof import terminal
+    from playproof.client import Studio
+
+    studio = Studio()
+    added = studio.curate_skills()
+    if as_json:
+        terminal.print_json([skill.model_dump() for skill in added])
+    else:
+        terminal.out.print(f"{len(added)} new skill{'s' * (len(added) != 1)} in {studio.settings.skills_folder}.")
+
+
+@skills.command()
+def promote(
+    game: Game,
+    name: Annotated[str, typer.Argument(help="What briefs will call it, such as crab-race.")],
+    about: Annotated[str | None, typer.Option(help="Its core loop in a line, by which a model chooses it.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Keep a passing game as a recipe of your own."""
+    from playproof import terminal
+    from playproof.client import Studio
+
+    with Studio() as studio:
+        path = studio.promote(game, name, about)
+    if as_json:
+        terminal.print_json({"name": name, "path": path})
+    else:
+        terminal.out.print(f"The recipe is in {path}.")
+
+
 @app.command()
 def setup() -> None:
     """Install the game engine and Chromium, if they are missing."""
@@ -155,17 +223,19 @@ def setup() -> None:
 
 
 @app.command()
-def doctor(as_json: Json = False) -> None:
-    """Check everything that Playproof needs, and name what is missing."""
+def doctor(model: Model = None, base_url: BaseUrl = None, as_json: Json = False) -> None:
+    """Check everything that Playproof needs, and try each model with one small call."""
     from playproof import terminal
     from playproof.doctor import examine
     from playproof.studio.settings import Settings
 
-    checks = examine(Settings.load())
+    checks = examine(Settings.load({"model": model, "base_url": base_url}))
     if as_json:
         terminal.print_json([vars(each) for each in checks])
     for each in [] if as_json else checks:
-        terminal.out.print(f"{'✓' if each.ok else '✗'} {each.name:<8}{each.detail}", style=None if each.ok else "red")
+        terminal.out.print(
+            f"{'✓' if each.ok else '✗'} {each.name:<8}{terminal.plain(each.detail)}", style=None if each.ok else "red"
+        )
     raise typer.Exit(0 if all(each.ok for each in checks) else Blocked.exit_code)
 
 

@@ -14,11 +14,12 @@ from typing import TYPE_CHECKING, Any, Self
 from playproof.actors.embedded import EMBEDDED
 from playproof.contracts.assets import ImageFile
 from playproof.contracts.errors import BadInput
-from playproof.contracts.run import RunRequest, RunResult, RunState, checked_brief
+from playproof.contracts.run import FINAL, RunResult, RunState, checked_brief
 from playproof.contracts.trace import Event
 from playproof.contracts.verdict import BANDS, Verdict
 from playproof.runtime import toolchain
-from playproof.runtime.project import check_project, require_empty, write_build, write_proof, write_source
+from playproof.runtime.project import check_project, read_project, require_empty, write_build, write_proof, write_source
+from playproof.studio.request import new_request
 from playproof.studio.settings import Settings
 from playproof.studio.store import Store
 
@@ -26,11 +27,12 @@ if TYPE_CHECKING:
     import pyarrow
 
     from playproof.actors.company import Company
+    from playproof.studio.skills import Skill
 
 Listener = Callable[[Event], None]
 Folder = str | PathLike[str]
 MAX_UPLOADS = 12
-_FIXED_AT_START = ("home", "browser", "role_actors", "gate_actors", "max_running", "max_queued")
+_FIXED_AT_START = ("home", "skills", "browser", "role_actors", "gate_actors", "max_running", "max_queued")
 
 
 def _ignore(event: Event) -> None:
@@ -88,14 +90,8 @@ class Studio:
         folder = None if out is None else Path(out).expanduser().absolute()
         if folder:
             require_empty(folder)
-        request = RunRequest(
-            brief=brief,
-            seed=secrets.randbelow(2**31) if seed is None else seed,
-            difficulty=difficulty,
-            out=folder and str(folder),
-            assets=_uploads(assets) if assets else {},
-            **chosen.model_dump(include=set(RunRequest.model_fields)),
-        )
+        given = {"seed": seed, "difficulty": difficulty, "assets": _uploads(assets) if assets else None}
+        request = new_request(brief, chosen, folder, {key: value for key, value in given.items() if value is not None})
         state = RunState(run_id=f"run-{secrets.token_hex(6)}", game_id=f"game-{secrets.token_hex(5)}", request=request)
         return self._delivered(self._started().make(state, chosen.endpoint(), on_event), folder)
 
@@ -104,7 +100,7 @@ class Studio:
         chosen = self._settings(settings)
         with closing(Store(chosen.home)) as store:
             state = store.state(run_id)
-        unfinished = state.status not in ("succeeded", "failed", "refused")
+        unfinished = state.status not in FINAL
         folder = Path(state.request.out) if state.request.out and unfinished else None
         if folder:
             require_empty(folder)
@@ -113,6 +109,28 @@ class Studio:
     def check(self, folder: Folder) -> Verdict:
         """Builds a source project and runs the nine gates. It rewrites the folder's dist/ and proof/."""
         return check_project(Path(folder).expanduser(), lambda source: self._started().check(source))
+
+    def curate_skills(self) -> list[Skill]:
+        """Learns debug skills from this home's runs, and returns the new ones. It asks no model."""
+        from playproof.studio.skills import Skills
+
+        with closing(Store(self.settings.home)) as store:
+            return Skills(self.settings.skills_folder).curate(store.finished_runs())
+
+    def promote(self, game: Folder, name: str, about: str | None = None) -> Path:
+        """Keeps a game, given by its id or its folder, as a recipe of your own. A folder must pass the gates."""
+        from playproof.studio.cookbook import Cookbook, notes_for
+
+        cookbook, folder, design = Cookbook(self.settings.skills_folder), Path(game).expanduser(), None
+        cookbook.place_for(name)
+        if folder.is_dir():
+            if not (verdict := self.check(folder)).passed:
+                raise BadInput("not_passing", f"Only a game that passes can be a recipe. {verdict.errors()[0][1]}")
+            source = read_project(folder)
+        else:
+            with closing(Store(self.settings.home)) as store:
+                source, design = store.current(str(game)).source, store.first_run(str(game)).draft.design
+        return cookbook.add(name, source, notes_for(source, design, about))
 
     def sql(self, query: str) -> pyarrow.Table:
         """Runs a read-only DuckDB query on the ledger."""

@@ -3,16 +3,22 @@
 import asyncio
 import shutil
 import subprocess
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from playproof.contracts.errors import Blocked, PlayproofError
 from playproof.contracts.run import COMPOSER
+from playproof.contracts.trace import Message
 from playproof.runtime import browser, toolchain
 from playproof.runtime.inspector import Inspector
-from playproof.studio.models.model import FOLDER
+from playproof.studio.models.model import FOLDER, REPLAY, Endpoint, OptionRefused, ProviderTrouble, Question
+from playproof.studio.models.replay import load_tape
 from playproof.studio.settings import Settings
 from playproof.studio.store import Store
+
+_SMALL_CALL_TOKENS = 32
 
 
 @dataclass(frozen=True)
@@ -47,26 +53,46 @@ def _home(settings: Settings) -> str:
     return str(settings.home)
 
 
-def _model(settings: Settings) -> str:
-    if settings.model == COMPOSER:
+async def _tried(name: str, endpoint: Endpoint) -> str:
+    from playproof.studio.models.openai_compatible import OpenAICompatible
+
+    model, began = OpenAICompatible(name, endpoint), time.monotonic()
+    question = Question("doctor", "doctor", [Message(role="user", content='Answer with this JSON: {"ok": true}')], True)
+    while True:
+        try:
+            await model.answer(
+                question, _SMALL_CALL_TOKENS
+            )  # a reply that thinking cut short still shows that it works
+        except OptionRefused:
+            continue
+        except ProviderTrouble as trouble:
+            raise Blocked("provider_down", f'"{name}" at {endpoint.base_url} failed: {trouble}.') from None
+        priced = "a known price" if model.quote(question).input_cost is not None else "no known price"
+        where = f"{endpoint.base_url} ({endpoint.provider} profile, {priced})"
+        return f"{name} answered in {time.monotonic() - began:.1f} s at {where}"
+
+
+def _model(name: str, settings: Settings) -> str:
+    if name == COMPOSER:
         return "none is set, so the composer is used; set PLAYPROOF_MODEL for any game"
-    if settings.model.startswith(FOLDER):
-        return settings.model
-    return f"{settings.model} at {settings.base_url}, {'with a' if settings.api_key else 'with no'} key"
+    if name.startswith(REPLAY):
+        return f"{name}, with {len(load_tape(name.removeprefix(REPLAY), Store(settings.home)).replies)} replies"
+    return name if name.startswith(FOLDER) else asyncio.run(_tried(name, settings.endpoint().of(name)))
 
 
-_CHECKS: dict[str, Callable[[Settings], str]] = {
+_Check = Callable[[Settings], str]
+_CHECKS: dict[str, _Check] = {
     "node": _node,
     "engine": _engine,
     "browser": _browser,
     "home": _home,
-    "model": _model,
 }
 
 
 def examine(settings: Settings) -> list[Check]:
     checks = []
-    for name, check in _CHECKS.items():
+    models: list[tuple[str, _Check]] = [("model", partial(_model, name)) for name in settings.model_names()]
+    for name, check in [*_CHECKS.items(), *models]:
         try:
             checks.append(Check(name, True, check(settings)))
         except PlayproofError as error:

@@ -18,6 +18,8 @@ from playproof.contracts.verdict import Verdict
 
 if TYPE_CHECKING:
     from playproof.client import Listener
+    from playproof.runtime.recipe import Recipe
+    from playproof.studio.skills import Skill
 
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
@@ -30,6 +32,9 @@ _DOING = {
     "build": "Building",
     "play": "Playing through the nine gates",
     "repair": "Repairing",
+    "rewrite": "Writing the code afresh",
+    "review": "Reviewing the story",
+    "polish": "Asking a player",
     "redesign": "Correcting the claims",
     "tune": "Tuning the numbers",
     "drop_seeds": "Dropping unproven seeds",
@@ -106,3 +111,24 @@ def show_rows(columns: list[str], rows: list[dict[str, object]]) -> None:
     for row in rows:
         table.add_row(*(Text("NULL" if row[name] is None else plain(row[name])) for name in columns))
     out.print(table, soft_wrap=False)
+
+
+def show_skills(folder: Path, skills: "list[Skill]", recipes: "list[Recipe]", as_json: bool) -> None:
+    own: list[dict[str, object]] = [{"name": each.name, "about": each.notes.about} for each in recipes]
+    if as_json:
+        print_json(
+            {"folder": folder, "skills": [{"name": each.name, **each.model_dump()} for each in skills], "recipes": own}
+        )
+        return
+    out.print(f"In {folder}:")
+    if skills:
+        show_rows(
+            ["gate", "finding", "runs"],
+            [{"gate": each.gate, "finding": each.signature, "runs": len(each.runs)} for each in skills],
+        )
+    else:
+        out.print("No debug skills. `playproof skills curate` learns them from runs that needed a repair.")
+    if own:
+        show_rows(["name", "about"], own)
+    else:
+        out.print("No recipes of your own. `playproof skills promote GAME NAME` keeps a game as one.")

@@ -24,6 +24,10 @@ class Design(Contract):
     assets: dict[Id, AssetBrief] = Field(default_factory=dict)
     claims: list[Claim] = Field(min_length=1)
     unmet: list[str] = Field(default_factory=list)
+    extends: bool = False
+    """It was written as changes to its archetype's recipe."""
+    keeps_levels: bool = False
+    """The recipe's levels serve as they are."""
 
 
 class Levels(Contract):

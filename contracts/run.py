@@ -1,6 +1,7 @@
 """A run: what was asked, the state that is checkpointed after every node, and the result."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -16,6 +17,12 @@ from playproof.contracts.verdict import Finding, Level, Verdict
 MAX_BRIEF = 32_000
 COMPOSER = "composer"
 Status = Literal["queued", "running", "succeeded", "failed", "refused", "blocked", "cancelled"]
+FINAL: tuple[Status, ...] = ("succeeded", "failed", "refused")
+"""A run that stopped in any other way can be resumed."""
+RoleName = Literal["classify", "design", "logic", "repair", "config", "asset", "review", "player"]
+RepairMode = Literal["reply", "tools"]
+Advisor = Literal["off", "text", "vision"]
+Thinking = Literal["never", "escalated", "always"]
 
 
 def checked_brief(brief: str) -> str:
@@ -35,6 +42,14 @@ class RunRequest(Contract):
     seed: int
     model: str
     strong_model: str | None = None
+    role_models: dict[RoleName, str] = Field(default_factory=dict)
+    strong_role_models: dict[RoleName, str] = Field(default_factory=dict)
+    redraft: bool = True
+    """There is no stronger model, so escalation starts a fresh draft."""
+    thinking: Thinking = "escalated"
+    repair_mode: RepairMode = "reply"
+    tool_steps: int = 12
+    advisor: Advisor = "off"
     difficulty: Level | None = None
     image_model: str | None = None
     assets: dict[str, ImageFile] = Field(default_factory=dict)
@@ -45,6 +60,15 @@ class RunRequest(Contract):
     max_tokens: int
     out: str | None = None
 
+    def model_for(self, tier: Tier, *roles: str) -> str:
+        """`roles` are a role's names, the most specific first."""
+
+        def own(table: Mapping[Any, str]) -> str | None:
+            return next((table[role] for role in roles if role in table), None)
+
+        strong = tier == "stage2" and (own(self.strong_role_models) or self.strong_model)
+        return strong or own(self.role_models) or self.model
+
 
 class Attempt(Contract):
     tier: Tier
@@ -53,6 +77,13 @@ class Attempt(Contract):
     findings: list[Finding]
     source: Source | None = None
     verdict: Verdict | None = None
+
+
+class Mend(Contract):
+    """A change by the coder, as the hashes of the source before and after it."""
+
+    before: str
+    after: str
 
 
 class Escalation(Contract):
@@ -77,6 +108,10 @@ class Draft(Contract):
     """Hashes of the sources that the tuner has had or made."""
     first_attempt: int = 0
     """Earlier attempts belong to an abandoned design."""
+    reviewed: bool = False
+    """The narrative reviewer's last reply could be read."""
+    rewritten: bool = False
+    """Repair went round in circles, and the coder has started again."""
 
 
 class RunState(Contract):
@@ -95,6 +130,7 @@ class RunState(Contract):
     failed_node: str = ""
     unproven_seeds: list[int] = Field(default_factory=list)
     attempts: list[Attempt] = Field(default_factory=list)
+    mends: list[Mend] = Field(default_factory=list)
     escalations: list[Escalation] = Field(default_factory=list)
     redesigned: bool = False
     unmet: list[str] = Field(default_factory=list)
@@ -105,7 +141,7 @@ class RunState(Contract):
 
     @property
     def model(self) -> str:
-        return (self.tier == "stage2" and self.request.strong_model) or self.request.model
+        return self.request.model_for(self.tier)
 
 
 class RunResult(Contract):

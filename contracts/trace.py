@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from playproof.contracts.base import Contract
 
@@ -19,8 +19,12 @@ class Event(Contract):
 
 
 class Message(Contract):
-    role: Literal["system", "user", "assistant"]
+    role: Literal["system", "user", "assistant", "tool"]
     content: str
+    images: list[bytes] = Field(default_factory=list)
+    """JPEG screenshots."""
+    extras: dict[str, JsonValue] = Field(default_factory=dict)
+    """Fields that a tool loop must send back as they came, such as tool_calls and reasoning_content."""
 
 
 class Usage(Contract):
@@ -35,6 +39,7 @@ class Usage(Contract):
 class Reply(Contract):
     text: str = ""
     truncated: bool = False
+    extras: dict[str, JsonValue] = Field(default_factory=dict)
     usage: Usage = Field(default_factory=Usage)
 
 
@@ -51,8 +56,14 @@ class Call(Contract):
     messages: list[Message]
     reply: Reply | None = None
     error: str | None = None
+    wasted: Usage | None = None
+    """Set if a call that gave no reply may be billed all the same, as after a time-out."""
     started_at: datetime
     seconds: float = 0
+
+    @property
+    def usage(self) -> Usage | None:
+        return self.reply.usage if self.reply else self.wasted
 
 
 class Span(Contract):

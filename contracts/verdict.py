@@ -1,5 +1,6 @@
 """What the gates conclude about a game, and the evidence."""
 
+import re
 from typing import Literal, Self
 
 from pydantic import Field, JsonValue, ValidationError
@@ -43,6 +44,14 @@ class Finding(Contract):
     """Which way the numbers might move to mend it."""
     ill_formed: bool = False
     """The fault is in a frozen claim or rule itself, so no repair of the code can meet it."""
+
+    @property
+    def signature(self) -> str:
+        """The message without what is particular to one game, so that like failures group."""
+        message = self.message.partition(" The nearest is ")[0]
+        return re.sub(
+            r"""  "[^"]*" | \B'[^']*'\B | \{.*\} | \[.*\] | \$[\w.]*\w | -?\d+(\.\d+)?  """, "_", message, flags=re.X
+        )[:120]
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}" if self.line else " ".join(filter(None, [self.file, self.pointer]))
@@ -141,3 +150,7 @@ class Invalid(Exception):
                 for pointer, messages in list(problems.items())[:12]
             ]
         )
+
+
+def unusable(message: str) -> Invalid:
+    return Invalid([Finding(message=message)])

@@ -1,5 +1,6 @@
 """Recipes: one finished game for an archetype, in the ordinary source format, with notes beside it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,11 +14,14 @@ from playproof.runtime.project import read_project
 from playproof.runtime.toolchain import RUNTIME
 
 RECIPES = RUNTIME / "recipes"
+RECIPE_JSON = "recipe.json"
 
 
 class Notes(Contract):
     """recipe.json: what a design document says that game.json does not, and what the composer may vary."""
 
+    about: str
+    """Its core loop in a line, by which it is chosen."""
     mechanics: list[str]
     level_format: str
     assets: dict[str, str]
@@ -48,16 +52,22 @@ class Recipe:
         )
 
 
-@cache
-def _load(folder: Path) -> Recipe:
-    return Recipe(folder.name, read_project(folder), Notes.model_validate_json((folder / "recipe.json").read_bytes()))
+def read_recipe(folder: Path) -> Recipe:
+    notes = Notes.model_validate_json((folder / RECIPE_JSON).read_text(encoding="utf-8-sig"))
+    return Recipe(folder.name, read_project(folder), notes)
+
+
+_load = cache(read_recipe)
 
 
 def recipe_names() -> list[str]:
-    return sorted(path.parent.name for path in RECIPES.glob("*/recipe.json"))
+    return sorted(path.parent.name for path in RECIPES.glob(f"*/{RECIPE_JSON}"))
 
 
-def recipe(archetype: str) -> Recipe | None:
+def recipe(archetype: str, own: Sequence[Recipe] = ()) -> Recipe | None:
+    """The user's `own` recipes come before those that are built in."""
+    if found := next((each for each in own if each.name == archetype), None):
+        return found
     return _load(RECIPES / archetype) if archetype in recipe_names() else None
 
 

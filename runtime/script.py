@@ -153,10 +153,25 @@ def _exported(statement: Node) -> Iterator[str]:
                 yield _text(each.child_by_field_name("alias") or each.child_by_field_name("name"))
 
 
+def parse(text: str) -> Node:
+    return Parser(_JAVASCRIPT).parse(text.encode()).root_node
+
+
+def declared_by(statement: Node) -> set[str]:
+    """The names that a top-level statement declares."""
+    node = statement.child_by_field_name("declaration") or statement
+    if node.type == "import_statement":
+        return {name for each in node.named_children if each.type == "import_clause" for name in _bound(each)}
+    parts = (
+        [node] if node.type in _NAMED_IN_BLOCK else node.named_children if node.type.endswith("_declaration") else []
+    )
+    return {name for each in parts for name in _bound(each.child_by_field_name("name"))}
+
+
 @lru_cache(maxsize=256)
 def read_script(text: str) -> Script:
     data = text.encode()
-    root, top = Parser(_JAVASCRIPT).parse(data).root_node, _Scope(None)
+    root, top = parse(text), _Scope(None)
     script, powers = Script(broken_at=1 if root.has_error else None), []
     for node, scope in sorted(_scoped(root, top), key=lambda pair: pair[0].start_byte):
         kind, part, line = node.type, node.child_by_field_name, node.start_point[0] + 1

@@ -37,11 +37,15 @@ def imported(path: str, specifier: str) -> str:
     return posixpath.normpath(posixpath.join(posixpath.dirname(path), specifier)).removesuffix(".js") + ".js"
 
 
+def syntax_findings(broken: str, path: str) -> list[Finding]:
+    exact = esbuild_findings(esbuild("--loader=js", stdin=broken).stderr, path)
+    return exact or [Finding(message="This is not plain JavaScript.", file=path, line=read_script(broken).broken_at)]
+
+
 def _script_findings(source: Source, path: str) -> list[Finding]:
     script = read_script(source.files[path])
     if script.broken_at:
-        exact = esbuild_findings(esbuild("--loader=js", stdin=source.files[path]).stderr, path)
-        return exact or [Finding(message="This is not plain JavaScript.", file=path, line=script.broken_at)]
+        return syntax_findings(source.files[path], path)
     findings = [
         Finding(
             message=f'"{name}" cannot be imported: only this game\'s own files under src/ can.', file=path, line=line

@@ -1,6 +1,5 @@
 """What a finished run comes to: its result, and its rows in the ledger."""
 
-import re
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -10,7 +9,8 @@ from playproof.studio.ledger import Rows
 
 
 def result_of(state: RunState, calls: list[Call], dump: Path | None) -> RunResult:
-    usages = [call.reply.usage for call in calls if call.reply]
+    # A call that gave no reply counts only if the provider said what it used.
+    usages = [usage for call in calls if (usage := call.usage) and (call.reply or usage.cost)]
     costs = [usage.cost for usage in usages if usage.cost is not None]
     hits = [usage.cached_tokens for usage in usages if usage.cached_tokens is not None]
     design = state.draft.design
@@ -36,11 +36,6 @@ def result_of(state: RunState, calls: list[Call], dump: Path | None) -> RunResul
         seconds=round(state.seconds, 2),
         verdict=state.verdict,
     )
-
-
-def signature(message: str) -> str:
-    """A finding without what is particular to one game, so that like failures group."""
-    return re.sub(r'"[^"]*"|\{.*\}|\[.*\]|-?\d+(\.\d+)?', "_", message)[:120]
 
 
 def _utc(moment: datetime) -> datetime:
@@ -77,8 +72,8 @@ def rows_of(state: RunState, result: RunResult, spans: list[Span], calls: list[C
         "llm_calls": [
             {
                 "id": f"{run}/{index}",
-                **call.model_dump(by_alias=False, exclude={"key", "messages", "reply"}),
-                **(call.reply.usage if call.reply else Usage()).model_dump(by_alias=False),
+                **call.model_dump(by_alias=False, exclude={"key", "messages", "reply", "wasted"}),
+                **(call.usage or Usage()).model_dump(by_alias=False),
                 "started_at": _utc(call.started_at),
             }
             for index, call in enumerate(calls)
@@ -90,10 +85,9 @@ def rows_of(state: RunState, result: RunResult, spans: list[Span], calls: list[C
                 "attempt": attempt,
                 "gate": name,
                 **gate.model_dump(by_alias=False, exclude={"findings"}),
-                "message": (
-                    message := next((each.message for each in gate.findings if each.severity == "error"), None)
-                ),
-                "signature": message and signature(message),
+                "message": (error := next((each for each in gate.findings if each.severity == "error"), None))
+                and error.message,
+                "signature": error and error.signature,
             }
             for attempt, verdict in enumerate(verdicts, 1)
             for name, gate in (verdict.gates if verdict else {}).items()

@@ -15,7 +15,9 @@ def write_dump(folder: Path, state: RunState, calls: list[Call], best_build: Bui
     shutil.rmtree(folder, ignore_errors=True)  # left by this same run, if it died while dumping
     (folder / "calls").mkdir(parents=True)
     (folder / "run.json").write_text(state.model_dump_json(indent=2), encoding="utf-8")
-    (folder / "calls.jsonl").write_text("".join(f"{call.model_dump_json()}\n" for call in calls), encoding="utf-8")
+    (folder / "calls.jsonl").write_text(
+        "".join(f"{call.model_dump_json(exclude_defaults=True)}\n" for call in calls), encoding="utf-8"
+    )
     for call in calls:
         (folder / "calls" / f"{call.key}.prompt.md").write_text(transcript(call.messages), encoding="utf-8")
         if call.reply:

@@ -23,9 +23,13 @@ def always(state: RunState) -> bool:
 _RETRY: list[Edge] = [
     (ladder.lacks_design, "design"),
     (ladder.lacks_source, "fill"),
+    (ladder.lacks_review, "review"),
     (ladder.blames_design, "redesign"),
+    (ladder.is_circling, "rewrite"),
     (always, "repair"),
 ]
+
+_PASSED: list[Edge] = [(ladder.wants_polish, "polish"), (always, "emit")]
 
 EDGES: dict[str, list[Edge]] = {
     "classify": [(always, "design")],
@@ -37,13 +41,17 @@ EDGES: dict[str, list[Edge]] = {
         (ladder.has_spare_seeds, "drop_seeds"),
         (ladder.wants_tuning, "tune"),
         (failed, "ladder"),
-        (always, "emit"),
+        (ladder.needs_review, "review"),
+        *_PASSED,
     ],
+    "review": [(failed, "ladder"), *_PASSED],
+    "polish": [(always, "emit")],
     "tune": [(failed, "ladder"), (always, "build")],
     "drop_seeds": [(always, "build")],
     "ladder": [(ladder.is_exhausted, "give_up"), (ladder.must_escalate, "escalate"), *_RETRY],
     "escalate": _RETRY,
     "redesign": [(failed, "ladder"), (always, "validate")],
+    "rewrite": [(failed, "ladder"), (always, "validate")],
     "repair": [(failed, "ladder"), (always, "validate")],
     "emit": [(always, END)],
     "give_up": [(always, END)],

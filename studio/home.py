@@ -1,30 +1,49 @@
 """Everything that a run reads from or writes to PLAYPROOF_HOME. It runs on the home's own machine."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
 from filelock import BaseFileLock, FileLock, Timeout
 
 from playproof.contracts.build import BuildResult
-from playproof.contracts.errors import BadInput
-from playproof.contracts.run import RunResult, RunState
+from playproof.contracts.errors import BadInput, Blocked
+from playproof.contracts.run import FINAL, RunResult, RunState
 from playproof.contracts.source import Source
 from playproof.contracts.storage import StoredSource
 from playproof.contracts.trace import Call, Reply, Span
-from playproof.contracts.verdict import Proof
+from playproof.contracts.verdict import Finding, Proof
+from playproof.runtime.recipe import Recipe
 from playproof.studio.accounts import result_of, rows_of
+from playproof.studio.cookbook import Cookbook
 from playproof.studio.dump import write_dump
+from playproof.studio.journal import Journal
 from playproof.studio.ledger import Ledger
+from playproof.studio.models.line import Booking
+from playproof.studio.models.replay import load_tape
+from playproof.studio.skills import Skill, Skills
 from playproof.studio.store import Store, Version
 
-_FINAL = ("succeeded", "failed", "refused")
+
+@contextmanager
+def _mendable() -> Iterator[None]:
+    """A damaged file of the user's stops a run without ending it."""
+    try:
+        yield
+    except BadInput as error:
+        raise Blocked(error.code, error.message) from None
 
 
 class Home:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, skills_folder: Path) -> None:
         self._path, self._store, self._ledger = path, Store(path), Ledger(path)
+        self._journal, self._skills, self._cookbook = (
+            Journal(self._store),
+            Skills(skills_folder),
+            Cookbook(skills_folder),
+        )
         self._leases: dict[str, BaseFileLock] = {}
 
     async def begin(self, state: RunState) -> None:
@@ -36,7 +55,7 @@ class Home:
         self._store.state(run_id)
         self._lease(run_id)
         state = self._store.state(run_id)  # again, since its last holder may have just let go
-        if state.status in _FINAL and (result := self._store.result(run_id)):
+        if state.status in FINAL and (result := self._store.result(run_id)):
             self._release(run_id)
             return result
         return state
@@ -44,11 +63,22 @@ class Home:
     async def checkpoint(self, state: RunState) -> None:
         self._store.checkpoint(state)
 
-    async def reserve(self, run_id: str, key: str, tokens: int, cost: float | None) -> Reply | None:
-        return self._store.reserve(run_id, key, tokens, cost)
+    async def reserve(self, booking: Booking) -> Reply | int:
+        return await self._journal.reserve(booking)
 
-    async def record(self, call: Call) -> None:
-        self._store.record(call)
+    async def record(self, call: Call, pause: float | None) -> None:
+        self._journal.record(call, pause)
+
+    async def replayed(self, recording: str, run_id: str, role: str) -> Reply:
+        return load_tape(recording, self._store).reply(role, self._store.calls(run_id))
+
+    async def own_recipes(self) -> list[Recipe]:
+        with _mendable():
+            return self._cookbook.recipes()
+
+    async def skills_for(self, findings: list[tuple[str, Finding]]) -> list[Skill]:
+        with _mendable():
+            return self._skills.matching(findings)
 
     async def keep_source(self, game_id: str, source: Source, status: Literal["draft", "orphan"]) -> None:
         self._store.keep_source(StoredSource(game_id=game_id, source_hash=source.hash, status=status, source=source))
@@ -56,8 +86,9 @@ class Home:
     async def finish(
         self, state: RunState, spans: list[Span], build: BuildResult | None, proof: Proof | None
     ) -> RunResult:
-        if (earlier := self._store.result(state.run_id)) and earlier.status in _FINAL:
+        if (earlier := self._store.result(state.run_id)) and earlier.status in FINAL:
             return earlier  # this call is a retry
+        self._journal.close(state.run_id)
         calls, dump, made = self._store.calls(state.run_id), None, None
         if state.status == "failed":
             dump = self._path / "dumps" / state.run_id
@@ -88,6 +119,6 @@ class Home:
     def _release(self, run_id: str) -> None:
         if lock := self._leases.pop(run_id, None):
             lock.release()
-            if (result := self._store.result(run_id)) and result.status in _FINAL:
+            if (result := self._store.result(run_id)) and result.status in FINAL:
                 with suppress(OSError):
                     Path(lock.lock_file).unlink()

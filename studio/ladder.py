@@ -11,7 +11,9 @@ from playproof.runtime.tuner import direction, knobs
 _FROZEN = re.compile(r"/claims/\d+|/gameDefinition/rules")
 _OWNERS = {"config": ("/gameDefinition/scenes", "/config"), "asset": ("/assets",)}
 _REPAIRS_BEFORE_REDESIGN = 2
+_REPEATS_BEFORE_REWRITE = 2
 _MOST_DROPPED_SEEDS = 2
+REPEATED = "The reply gives a game that has already failed. Change something else."
 
 
 def is_exhausted(state: RunState) -> bool:
@@ -30,6 +32,21 @@ def lacks_design(state: RunState) -> bool:
 
 def lacks_source(state: RunState) -> bool:
     return state.draft.source is None
+
+
+def needs_review(state: RunState) -> bool:
+    source = state.draft.source
+    return bool(source and source.game.profile.progress_model == "narrative" and state.model != COMPOSER)
+
+
+def lacks_review(state: RunState) -> bool:
+    """The last failure was the reviewer's own, so the game needs no repair."""
+    last = state.attempts[-1] if state.attempts else None
+    return bool(last and last.node == "review" and not state.draft.reviewed and state.draft.source)
+
+
+def wants_polish(state: RunState) -> bool:
+    return state.request.advisor != "off" and state.model != COMPOSER
 
 
 def has_spare_seeds(state: RunState) -> bool:
@@ -67,6 +84,29 @@ def best_of_draft(state: RunState) -> Attempt:
     return attempt
 
 
+def gated_findings(attempt: Attempt) -> list[tuple[str, Finding]]:
+    """Each finding with the gate that it fails. What cannot be built does not boot."""
+    if attempt.verdict and not attempt.verdict.passed:
+        return attempt.verdict.errors()
+    return [("A_boot" if attempt.node in ("validate", "build") else attempt.node, each) for each in attempt.findings]
+
+
+def repeats(state: RunState) -> int:
+    """How many of the latest attempts in a row gave a source, or a set of findings, that this draft has had before."""
+    seen, run = set(), 0
+    for attempt in state.attempts[state.draft.first_attempt :]:
+        marks = frozenset((gate, each.signature, each.pointer) for gate, each in gated_findings(attempt))
+        run = run + 1 if attempt.findings[0].message == REPEATED or (attempt.source and marks in seen) else 0
+        seen.add(marks)
+    return run
+
+
+def is_circling(state: RunState) -> bool:
+    best = best_of_draft(state)
+    is_the_code = bool(best.source and best.source.files) and best.node != "review" and owner(state) == "repair"
+    return is_the_code and not state.draft.rewritten and repeats(state) >= _REPEATS_BEFORE_REWRITE
+
+
 def _frozen(findings: list[Finding]) -> set[str]:
     return {match[0] for finding in findings if (match := _FROZEN.match(finding.pointer or ""))}
 
@@ -93,6 +133,6 @@ def owner(state: RunState) -> str:
     findings = best_of_draft(state).findings
     for role, pointers in _OWNERS.items():
         owned = all(each.file == GAME_JSON and (each.pointer or "").startswith(pointers) for each in findings)
-        if owned and state.draft.last_owner != role:
+        if owned and (state.draft.last_owner != role or best_of_draft(state).node == "review"):
             return role
     return "repair"

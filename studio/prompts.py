@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import get_args
@@ -11,26 +12,22 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from playproof.contracts.archetypes import ARCHETYPES
 from playproof.contracts.assets import LayerShape, SoundName
 from playproof.contracts.base import Contract
-from playproof.contracts.design import Design
 from playproof.contracts.profile import Profile
 from playproof.contracts.trace import Message
+from playproof.studio.views import in_full
 
-VERSION = "v1"
+VERSION = "v2"
 
 
-def _json(value: object) -> str:
-    if isinstance(value, Design):
-        # Defaults are left out, except those that a reader would otherwise have to guess.
-        full, value = value.model_dump(mode="json"), value.brief_json()
-        settled = {key: full["gameDefinition"][key] for key in ("title", "language", "screen", "tileSize")}
-        value["gameDefinition"] = settled | value["gameDefinition"]
-        value["gameDefinition"]["rules"]["progress"] = full["gameDefinition"]["rules"]["progress"]
-        value |= {"profile": full["profile"], "unmet": full["unmet"]}
-    elif isinstance(value, Profile):
-        value = value.model_dump()
-    return json.dumps(
-        value.brief_json() if isinstance(value, Contract) else value, ensure_ascii=False, separators=(",", ":")
+def compact(value: object) -> str:
+    data = (
+        value.model_dump()
+        if isinstance(value, Profile)
+        else value.brief_json()
+        if isinstance(value, Contract)
+        else value
     )
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
 
 
 def fenced(named: dict[str, str]) -> str:
@@ -47,7 +44,7 @@ _TEMPLATES = Environment(
     undefined=StrictUndefined,
     trim_blocks=True,
 )
-_TEMPLATES.filters |= {"json": _json, "fenced": fenced}
+_TEMPLATES.filters |= {"json": compact, "fenced": fenced}
 
 
 @cache
@@ -55,7 +52,7 @@ def prefix(role: str) -> Message:
     """The same bytes for every game, so that providers can cache it."""
     # The gates bring Playwright with them, which an actor that serves the composer never needs.
     from playproof.runtime.gates import GATES
-    from playproof.runtime.recipe import example
+    from playproof.runtime.recipe import example, recipe
     from playproof.runtime.reference import api_reference, standard_behaviors
 
     text = _TEMPLATES.get_template(f"{role}.md").render(
@@ -63,7 +60,9 @@ def prefix(role: str) -> Message:
         behaviors=standard_behaviors().values(),
         api=api_reference(),
         gates=GATES,
+        recipe=recipe,
         example=example(),
+        example_design=in_full(example().design()),
         sounds=get_args(SoundName),
         layers=get_args(LayerShape),
     )
@@ -74,6 +73,16 @@ def user_turn(template: str, **values: object) -> Message:
     return Message(role="user", content=_TEMPLATES.get_template(template).render(values))
 
 
-def transcript(messages: list[Message]) -> str:
+def conversation(role: str, sections: Mapping[str, object], brief: str, turns: list[Message]) -> list[Message]:
+    messages = [prefix(role), user_turn("request.md", brief=brief, **sections)]
+    for turn in turns:
+        if turn.role == messages[-1].role == "user":  # some chat templates insist that the two sides take turns
+            turn = turn.model_copy(update={"content": f"{messages.pop().content}\n\n{turn.content}"})
+        messages.append(turn)
+    return messages
+
+
+def transcript(messages: list[Message], tools: Sequence[object] = ()) -> str:
     """A conversation as one text, for a person to read or paste."""
-    return "\n\n".join(f"===== {message.role.upper()} =====\n\n{message.content}" for message in messages) + "\n"
+    shown = [*messages, *([user_turn("tools.md", tools=tools)] if tools else [])]
+    return "\n\n".join(f"===== {message.role.upper()} =====\n\n{message.content}" for message in shown) + "\n"

@@ -7,20 +7,20 @@ from typing import Any, Self
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
+from pydantic import BaseModel, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
 from playproof.contracts.errors import BadInput
-from playproof.contracts.run import COMPOSER
-from playproof.studio.models.model import FOLDER, Endpoint
-from playproof.studio.models.providers import OPENAI_URL
+from playproof.contracts.run import COMPOSER, Advisor, RepairMode, RoleName, Thinking
+from playproof.runtime.suggest import no_such
+from playproof.studio.models.model import FOLDER, REPLAY, RUN_ID, Endpoint, Price
+from playproof.studio.models.providers import OPENAI_URL, PROVIDERS, provider_at
 
 Layer = dict[str, Any]
 
 
-def _bound_key(layers: list[Layer], prefix: str = "", default: str | None = OPENAI_URL) -> Layer:
-    """The first URL, and the first key that was set for it. A key given with no URL at all is for any."""
-    at, key = f"{prefix}base_url", f"{prefix}api_key"
+def _bound(layers: list[Layer], key: str, at: str = "base_url", default: str | None = OPENAI_URL) -> Layer:
+    """The first URL, and the first value of `key` that was set for it. One given with no URL at all is for any."""
     url = next((layer[at] for layer in layers if layer.get(at)), default)
     fitting = (layer for layer in layers if str(layer.get(at) or url).rstrip("/") == str(url).rstrip("/"))
     return {at: url, key: next((layer[key] for layer in fitting if layer.get(key)), None)}
@@ -46,14 +46,38 @@ def _require_usable(base_url: str, key: SecretStr | None) -> None:
         raise BadInput("bad_setting", "The API key holds a space or a character that is not ASCII: paste it again.")
 
 
+def _located(model: str) -> str:
+    """Actors have their own working directory, so a path in a model's name is made absolute."""
+    kind = next((prefix for prefix in (FOLDER, REPLAY) if model.startswith(prefix)), None)
+    if not kind or RUN_ID.fullmatch(path := model.removeprefix(kind)):
+        return model
+    return kind + str(Path(path).expanduser().absolute())
+
+
+class ModelSettings(BaseModel, extra="forbid"):
+    """What is particular to one model."""
+
+    base_url: str | None = None
+    api_key_env: str | None = None
+    provider: str | None = None
+    price: Price | None = None
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="PLAYPROOF_", env_ignore_empty=True, extra="forbid")
 
     home: Path = user_data_path("playproof")
     model: str = COMPOSER
     strong_model: str | None = None
+    role_models: dict[RoleName, str] = Field(default_factory=dict)
+    strong_role_models: dict[RoleName, str] = Field(default_factory=dict)
+    models: dict[str, ModelSettings] = Field(default_factory=dict)
     base_url: str = OPENAI_URL
     api_key: SecretStr | None = None
+    provider: str | None = None
+    thinking: Thinking = "escalated"
+    stream: bool = False
+    concurrency: int = Field(32, ge=1)
     image_model: str | None = None
     image_base_url: str | None = None
     image_api_key: SecretStr | None = None
@@ -63,6 +87,10 @@ class Settings(BaseSettings):
     max_tokens: int = Field(1_000_000, gt=0)
     escalate_after: int = Field(5, ge=1)
     give_up_after: int = Field(8, ge=1)
+    repair_mode: RepairMode = "reply"
+    tool_steps: int = Field(12, ge=1, le=99)
+    advisor: Advisor = "off"
+    skills: Path | None = None
     browser: str | None = None
     role_actors: int = Field(1, ge=1)
     gate_actors: int = Field(1, ge=1)
@@ -70,10 +98,17 @@ class Settings(BaseSettings):
     max_queued: int = Field(1000, ge=0)
 
     @classmethod
+    def settings_customise_sources(cls, settings_cls: Any, init_settings: Any, *_: Any, **__: Any) -> tuple[Any, ...]:
+        return (init_settings,)  # `load` has already put the layers in order
+
+    @classmethod
     def load(cls, *given: Layer) -> Self:
         """`given` are sets of arguments, the most specific first. None means that one was not given."""
         layers = [{key: value for key, value in layer.items() if value is not None} for layer in given]
-        layers.append(EnvSettingsSource(cls)())
+        try:
+            layers.append(EnvSettingsSource(cls)())
+        except SettingsError as error:
+            raise BadInput("bad_setting", f"A PLAYPROOF_ variable that holds a table must be JSON: {error}.") from None
         home = Path(next((layer["home"] for layer in layers if "home" in layer), cls.model_fields["home"].default))
         home = home.expanduser().absolute()
         file = _config_file(home)
@@ -84,36 +119,65 @@ class Settings(BaseSettings):
         # A stored key outlasts the endpoint of the day, so it is always tied to one.
         stored = {"base_url": OPENAI_URL, **file} if file.get("api_key") else file
         merged = {key: value for layer in [file, *reversed(layers)] for key, value in layer.items()}
-        merged |= _bound_key([*layers, stored, openai]) | _bound_key([*layers, file], "image_", None) | {"home": home}
+        # Like a key, a provider's name is about the endpoint that it was set beside.
+        merged |= _bound([*layers, file], "provider")
+        merged |= _bound([*layers, stored, openai], "api_key") | {"home": home}
+        merged |= _bound([*layers, file], "image_api_key", "image_base_url", None)
         try:
             settings = cls(**merged)
         except ValidationError as error:
             problem = error.errors()[0]
             cause = "there is no such setting" if problem["type"] == "extra_forbidden" else problem["msg"].lower()
-            raise BadInput("bad_setting", f'The setting "{problem["loc"][0]}" is wrong: {cause}.') from None
+            name = ".".join(str(part) for part in problem["loc"] if part != "[key]")
+            raise BadInput("bad_setting", f'The setting "{name}" is wrong: {cause}.') from None
         return settings._checked()
+
+    def model_names(self) -> list[str]:
+        names = [self.model, self.strong_model, *self.role_models.values(), *self.strong_role_models.values()]
+        return list(dict.fromkeys(filter(None, names)))
 
     def _checked(self) -> Self:
         _require_usable(self.base_url, self.api_key)
         _require_usable(self.image_base_url or self.base_url, self.image_api_key)
-        if self.strong_model and COMPOSER in (self.model, self.strong_model):
-            raise BadInput(
-                "bad_setting", "A strong model takes over from a first model, and neither can be the composer."
-            )
-        # Actors have their own working directory.
-        for name in ("model", "strong_model"):
-            if (model := getattr(self, name)) and model.startswith(FOLDER):
-                setattr(self, name, FOLDER + str(Path(model.removeprefix(FOLDER)).expanduser().absolute()))
+        for own in self.models.values():
+            _require_usable(own.base_url or self.base_url, self._key_of(own))
+        for provider in filter(None, [self.provider, *(own.provider for own in self.models.values())]):
+            if provider not in PROVIDERS:
+                raise BadInput("bad_setting", no_such("provider", provider, PROVIDERS))
+        if COMPOSER in self.model_names() and len(self.model_names()) > 1:
+            cure = "A strong model, or a model for a role, needs a first model: set --model"
+            raise BadInput("bad_setting", f"{cure}. None of them can be the composer.")
+        self.model, self.strong_model = _located(self.model), self.strong_model and _located(self.strong_model)
+        for table in (self.role_models, self.strong_role_models):
+            table |= {role: _located(model) for role, model in table.items()}
         if self.browser and os.sep in self.browser:
             self.browser = str(Path(self.browser).expanduser().absolute())
         return self
 
-    def endpoint(self) -> Endpoint:
-        def at(url: str, key: SecretStr | None, images: Endpoint | None = None) -> Endpoint:
-            return Endpoint(
-                url, key.get_secret_value().strip() if key else None, self.timeout, self.max_output_tokens, images
-            )
+    @property
+    def skills_folder(self) -> Path:
+        return (self.skills or self.home / "skills").expanduser().absolute()
 
-        return at(
-            self.base_url, self.api_key, at(self.image_base_url, self.image_api_key) if self.image_base_url else None
-        )
+    def _key_of(self, own: ModelSettings) -> SecretStr | None:
+        if own.api_key_env:
+            return SecretStr(os.environ.get(own.api_key_env, "")) or None
+        return self.api_key if (own.base_url or self.base_url).rstrip("/") == self.base_url.rstrip("/") else None
+
+    def endpoint(self) -> Endpoint:
+        shared = self.model_dump(include={"timeout", "max_output_tokens", "stream", "concurrency"})
+
+        def at(url: str, key: SecretStr | None, provider: str | None = None, **own: Any) -> Endpoint:
+            secret = key.get_secret_value().strip() if key else None
+            return Endpoint(url, secret, provider or provider_at(url), **shared, **own)
+
+        others = {
+            name: at(
+                own.base_url or self.base_url,
+                self._key_of(own),
+                own.provider or (None if own.base_url else self.provider),
+                price=own.price,
+            )
+            for name, own in self.models.items()
+        }
+        images = at(self.image_base_url, self.image_api_key) if self.image_base_url else None
+        return at(self.base_url, self.api_key, self.provider, others=others, images=images)

@@ -9,11 +9,11 @@ from pathlib import Path
 from filelock import FileLock
 
 from playproof.contracts.build import BuildResult
-from playproof.contracts.errors import BadInput, Blocked, OverBudget
+from playproof.contracts.errors import BadInput, Blocked
 from playproof.contracts.run import RunResult, RunState
 from playproof.contracts.source import Source
 from playproof.contracts.storage import StoredSource
-from playproof.contracts.trace import Call, Reply
+from playproof.contracts.trace import Call, Reply, Usage
 from playproof.contracts.verdict import Proof
 
 MIGRATIONS = Path(__file__).parent / "migrations"
@@ -24,6 +24,14 @@ class Version:
     source: Source
     build: BuildResult
     proof: Proof
+
+
+@dataclass(frozen=True)
+class Budget:
+    usd: float
+    tokens: int
+    usd_left: float
+    tokens_left: int
 
 
 class Store:
@@ -79,43 +87,52 @@ class Store:
         row = self._db.execute("SELECT result FROM runs WHERE run_id = ? AND result NOT NULL", (run_id,)).fetchone()
         return RunResult.model_validate_json(row[0]) if row else None
 
-    def reserve(self, run_id: str, key: str, tokens: int, cost: float | None) -> Reply | None:
-        with self._writing():
-            recorded = self._db.execute(
-                "SELECT call FROM calls WHERE run_id = ? AND key = ? AND json_extract(call, '$.reply') NOT NULL",
-                (run_id, key),
-            ).fetchone()
-            if recorded:
-                return Call.model_validate_json(recorded[0]).reply
-            self._release(run_id, key)
-            spent, unpriced, max_cost, max_tokens = self._db.execute(
-                "SELECT total(cost), total(tokens) FILTER (WHERE cost IS NULL), max_cost, max_tokens"
+    def reply(self, run_id: str, key: str) -> Reply | None:
+        row = self._db.execute(
+            "SELECT call FROM calls WHERE run_id = ? AND key = ? AND json_extract(call, '$.reply') NOT NULL",
+            (run_id, key),
+        ).fetchone()
+        return Call.model_validate_json(row[0]).reply if row else None
+
+    def budget(self, run_id: str) -> Budget:
+        """Only the holder of a run's lease spends from it. Tokens count where there is no price."""
+        return Budget(
+            *self._db.execute(
+                "SELECT max_cost, max_tokens, max_cost - total(cost),"
+                " max_tokens - coalesce(sum(tokens) FILTER (WHERE cost IS NULL), 0)"
                 " FROM runs LEFT JOIN calls USING (run_id) WHERE run_id = ?",
                 (run_id,),
             ).fetchone()
-            if cost is not None and spent + cost > max_cost:
-                raise OverBudget(
-                    "over_budget", f"The next model call could take the run past its ${max_cost:g} budget."
-                )
-            if cost is None and unpriced + tokens > max_tokens:
-                raise OverBudget("over_budget", f"The next model call could take the run past {max_tokens:,} tokens.")
-            self._db.execute(
-                "INSERT INTO calls (run_id, key, tokens, cost) VALUES (?, ?, ?, ?)", (run_id, key, tokens, cost)
-            )
-        return None
+        )
 
-    def _release(self, run_id: str, key: str) -> None:
-        self._db.execute("DELETE FROM calls WHERE run_id = ? AND key = ? AND call IS NULL", (run_id, key))
+    def hold(self, run_id: str, key: str, tokens: int, cost: float | None) -> int | None:
+        return self._db.execute(
+            "INSERT INTO calls (run_id, key, tokens, cost) VALUES (?, ?, ?, ?)", (run_id, key, tokens, cost)
+        ).lastrowid
+
+    def release(self, held: int | None) -> None:
+        self._db.execute("DELETE FROM calls WHERE id = ?", (held,))
 
     def record(self, call: Call) -> None:
-        """Settles the call's reservation. A reply that reports no usage keeps all that it reserved."""
-        usage = call.reply.usage if call.reply else None
-        tokens = ((usage.input_tokens or 0) + (usage.output_tokens or 0) or None) if usage else 0
+        """Settles the call's reservation. One that may be billed, but reports no usage, keeps all that it reserved."""
+        usage = call.usage or Usage(input_tokens=0, output_tokens=0, cost=0)
+        sent, received = usage.input_tokens, usage.output_tokens
+        tokens = None if sent is None or received is None else sent + received
         self._db.execute(
             "UPDATE calls SET call = ?, tokens = coalesce(?, tokens), cost = coalesce(?, cost)"
-            " WHERE run_id = ? AND key = ? AND call IS NULL",
-            (call.model_dump_json(), tokens, usage.cost if usage else 0, call.run_id, call.key),
+            " WHERE id = (SELECT max(id) FROM calls WHERE run_id = ? AND key = ?) AND call IS NULL",
+            (call.model_dump_json(exclude_defaults=True), tokens, usage.cost, call.run_id, call.key),
         )
+
+    def finished_runs(self) -> Iterator[RunState]:
+        rows = self._db.execute("SELECT state FROM runs JOIN checkpoints USING (run_id) WHERE result NOT NULL")
+        return (RunState.model_validate_json(state) for (state,) in rows)
+
+    def first_run(self, game_id: str) -> RunState:
+        (run_id,) = self._db.execute(
+            "SELECT run_id FROM versions WHERE game_id = ? ORDER BY version", (game_id,)
+        ).fetchone()
+        return self.state(run_id)
 
     def calls(self, run_id: str) -> list[Call]:
         rows = self._db.execute("SELECT call FROM calls WHERE run_id = ? AND call NOT NULL ORDER BY id", (run_id,))

@@ -32,6 +32,8 @@ def good_replies():
         "logic": code(),
         "config": levels.model_dump_json(),
         "asset": assets.model_dump_json(),
+        "review": '{"problems": [], "verdict": "pass"}',
+        "player": '{"advice": []}',
     }
 
 

@@ -17,7 +17,7 @@ from playproof.runtime.gates import GATES
 from playproof.runtime.recipe import example, recipe, recipe_names
 from playproof.runtime.reference import api_reference, members, standard_behaviors
 from playproof.studio import graph, prompts
-from playproof.studio.pipeline import Pipeline
+from playproof.studio.nodes import NODES
 from playproof.studio.settings import Settings
 
 ROOT = Path(__file__).parent.parent
@@ -83,7 +83,8 @@ def test_the_coder_is_shown_every_rule_and_every_member():
 def test_every_node_of_the_graph_exists_and_is_reachable():
     targets = {target for edges in graph.EDGES.values() for _, target in edges}
     assert targets | {"classify"} == {*graph.EDGES, graph.END}
-    assert all(hasattr(Pipeline, f"_{node}") and edges[-1][0] is graph.always for node, edges in graph.EDGES.items())
+    assert NODES.keys() == graph.EDGES.keys()
+    assert all(edges[-1][0] is graph.always for edges in graph.EDGES.values())
 
 
 def test_the_docs_show_the_graph_that_runs_and_every_setting():

@@ -83,7 +83,9 @@ def test_nonsense_climbs_the_whole_ladder(studio, scripted, tmp_path):
     assert (result.version, result.game_id, (tmp_path / "none").exists()) == (None, None, False)
     dump = Path(result.giveup_dump_path)
     calls = [json.loads(line) for line in (dump / "calls.jsonl").read_text().splitlines()]
-    assert [call["messages"] for call in calls] == [request.messages for request in server.requests]
+    assert [[{"role": each["role"], "content": each["content"]} for each in call["messages"]] for call in calls] == [
+        request.messages for request in server.requests
+    ]
     assert [path.read_text() for path in dump.glob("calls/*.reply.md")] == NONSENSE["design"] * 9
     assert len(list(dump.glob("calls/*.prompt.md"))) == 9
     assert len(list(dump.glob("attempts/*/attempt.json"))) == 8
@@ -231,7 +233,7 @@ def test_a_run_in_progress_cannot_be_resumed(studio, scripted):
 
 def test_a_run_stops_before_it_could_pass_its_budget(studio, scripted):
     server = scripted(**NONSENSE)
-    result = studio.make(BRIEF, max_tokens=20_000, max_output_tokens=1000, **server.settings)
+    result = studio.make(BRIEF, max_tokens=35_000, max_output_tokens=1000, **server.settings)
     assert (result.status, result.error_code) == ("failed", "over_budget")
     assert 1 < len(server.requests) < 9
     assert Path(result.giveup_dump_path, "run.json").exists()

@@ -4,7 +4,8 @@ from playproof.runtime.playtest import Playtest, in_json
 
 NAME = "E_brief"
 RULE = (
-    "Every claim holds. A scenario starts a fresh level, injects its `given` and plays its `when`, so the code must "
+    "Every claim holds, and the claims are this request's own, not just those of the example or a recipe. "
+    "A scenario starts a fresh level, injects its `given` and plays its `when`, so the code must "
     "act on the declared state and entities as they stand, from the first tick, with no countdown or grace period."
 )
 

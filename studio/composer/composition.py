@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from random import Random
@@ -13,11 +14,11 @@ from playproof.runtime import sprites
 from playproof.runtime.project import source_of
 from playproof.runtime.recipe import Recipe, recipe
 from playproof.studio.composer.casting import cast
-from playproof.studio.composer.guide import Option, vocabulary
+from playproof.studio.composer.guide import Guide, Option, vocabulary
 from playproof.studio.composer.nouns import Noun
 from playproof.studio.composer.numbers import quantity, setting
 from playproof.studio.composer.reading import Reading
-from playproof.studio.composer.retrieval import guides, nearest
+from playproof.studio.composer.retrieval import guides, nearest, own_guide
 from playproof.studio.composer.scenery import choose_theme, dress, stitched
 
 _MOST_STITCHED_LEVELS = 12
@@ -25,22 +26,19 @@ _TITLE = re.compile(r"""(?:called|named|titled|名为|名叫|叫做?)\s*["'“�
 
 
 class _Composition:
-    def __init__(self, brief: str, seed: int, cautious: bool) -> None:
-        self.reading = Reading(brief)
-        name = nearest(self.reading)
-        base = recipe(name)
-        assert base
-        self.base, self.guide = base, guides()[name].model_copy(deep=True)
+    def __init__(self, reading: Reading, base: Recipe, guide: Guide, seed: int, cautious: bool) -> None:
+        self.reading, self.base, self.guide = reading, base, guide.model_copy(deep=True)
         self.game: dict[str, Any] = base.source.game.model_dump(mode="json")
         self.definition = self.game["gameDefinition"]
-        self.dice, self.cautious = Random(f"{seed} {brief}"), cautious
+        self.dice, self.cautious = Random(f"{seed} {reading.brief}"), cautious
         self.chosen: dict[str, Noun] = {}
         self.said: list[str] = []
         self.about = dict(base.notes.assets)
 
     def compose(self) -> tuple[Recipe, list[str]]:
         reading, guide = self.reading, self.guide
-        self.definition["language"] = reading.language
+        if guide.text:  # a recipe of the user's own has no translations
+            self.definition["language"] = reading.language
         title = _TITLE.search(reading.brief)
         if title:
             reading.use(reading.within(*title.span()))
@@ -162,6 +160,18 @@ class _Composition:
 
 
 @lru_cache(maxsize=32)
-def compose(brief: str, seed: int, cautious: bool = False) -> tuple[Recipe, list[str]]:
+def _from_built_in(brief: str, seed: int, cautious: bool) -> tuple[Recipe, list[str]]:
+    reading = Reading(brief)
+    base = recipe(nearest(reading))
+    assert base
+    return _Composition(reading, base, guides()[base.name], seed, cautious).compose()
+
+
+def compose(brief: str, seed: int, cautious: bool = False, own: Sequence[Recipe] = ()) -> tuple[Recipe, list[str]]:
     """Raises BadInput if no recipe fits. When `cautious`, it changes nothing that could make a game unwinnable."""
-    return _Composition(brief, seed, cautious).compose()
+    if own:
+        reading = Reading(brief)
+        for base in sorted(own, key=lambda each: -len(each.name)):
+            if reading.find((guide := own_guide(base)).genre):
+                return _Composition(reading, base, guide, seed, cautious).compose()
+    return _from_built_in(brief, seed, cautious)

@@ -5,9 +5,9 @@ from functools import cache
 from itertools import pairwise
 
 from playproof.contracts.errors import BadInput
-from playproof.runtime.recipe import RECIPES, recipe_names
+from playproof.runtime.recipe import RECIPE_JSON, RECIPES, Recipe, recipe_names
 from playproof.studio.composer.guide import Guide, vocabulary
-from playproof.studio.composer.reading import Reading
+from playproof.studio.composer.reading import Reading, words_of
 
 # A long brief says what it is early on, and mentions a little of everything later.
 OPENING_WORDS = 80
@@ -19,8 +19,14 @@ _FIRST_SENTENCE_WORDS = 15
 
 @cache
 def guides() -> dict[str, Guide]:
-    notes = {name: json.loads((RECIPES / name / "recipe.json").read_bytes()) for name in recipe_names()}
+    notes = {name: json.loads((RECIPES / name / RECIPE_JSON).read_bytes()) for name in recipe_names()}
     return {name: Guide.model_validate(each["composer"]) for name, each in notes.items()}
+
+
+def own_guide(own: Recipe) -> Guide:
+    """A recipe of the user's own answers to its name, and meets what its `about` says."""
+    name = own.name.replace("-", " ")
+    return Guide.model_validate({"genre": [name, own.name], "has": words_of(own.notes.about), **own.notes.composer})
 
 
 def _early(reading: Reading, phrases: list[str]) -> list[range]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from playproof.contracts.base import digest
 from playproof.contracts.errors import Blocked
 from playproof.contracts.trace import Reply
-from playproof.studio.models.model import Question
+from playproof.studio.models.model import Question, Quote
 from playproof.studio.prompts import transcript
 
 _POLL_SECONDS = 0.3
@@ -16,16 +16,18 @@ class FolderModel:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def most_it_can_cost(self, question: Question) -> tuple[int, float | None]:
-        return 0, None
+    def quote(self, question: Question) -> Quote:
+        return Quote()
 
-    async def answer(self, question: Question) -> Reply:
-        prompt = transcript(question.messages)
+    async def answer(self, question: Question, output_cap: int) -> Reply:
+        prompt = transcript(question.messages, question.tools)
         # The hash keeps runs that share a folder apart, and an old reply from answering a new prompt.
         stem = f"{question.key}-{digest(prompt)[:8]}"
         reply = self._folder / f"{stem}.reply.md"
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
+            for number, image in enumerate(question.messages[-1].images, 1):
+                (self._folder / f"{stem}.{number}.jpg").write_bytes(image)
             (self._folder / f"{stem}.prompt.md").write_text(prompt, encoding="utf-8")
             earlier = b""
             # Two equal reads in a row show that the writer has finished.

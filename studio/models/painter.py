@@ -9,7 +9,7 @@ from playproof.contracts.errors import BadInput, Blocked
 from playproof.contracts.trace import Reply
 from playproof.runtime.images import BACKDROP, SPRITE, fitted
 from playproof.studio.models.connection import Connection
-from playproof.studio.models.model import Endpoint, Question
+from playproof.studio.models.model import Endpoint, Question, Quote
 
 # No price is known for a picture, so it counts as this many tokens against the budget.
 TOKENS_PER_PICTURE = 5000
@@ -21,10 +21,10 @@ class Painter:
     def __init__(self, name: str, endpoint: Endpoint, is_sprite: bool) -> None:
         self._name, self._connection, self._is_sprite = name, Connection(name, endpoint), is_sprite
 
-    def most_it_can_cost(self, question: Question) -> tuple[int, float | None]:
-        return TOKENS_PER_PICTURE, None
+    def quote(self, question: Question) -> Quote:
+        return Quote(TOKENS_PER_PICTURE)
 
-    async def answer(self, question: Question) -> Reply:
+    async def answer(self, question: Question, output_cap: int) -> Reply:
         # GPT Image models always answer in base64, and reject being asked to.
         options: dict[str, Any] = {"response_format": "b64_json"}
         if self._name.startswith("gpt-image"):

@@ -2,16 +2,42 @@ from typing import Any
 
 from playproof.contracts.design import Design
 from playproof.contracts.verdict import Finding, Invalid
-from playproof.runtime.recipe import recipe
-from playproof.runtime.references import Names, blueprint_faults
+from playproof.runtime.recipe import Recipe, recipe
+from playproof.runtime.references import Names, blueprint_faults, strings_in
 from playproof.studio.art import unplaced
-from playproof.studio.replies import json_object, shaped
+from playproof.studio.replies.habits import design_as_meant, with_ranges
+from playproof.studio.replies.patches import merged
+from playproof.studio.replies.reading import json_object, shaped
 from playproof.studio.roles.role import Role, Task
+from playproof.studio.views import in_full
+
+
+def _base(task: Task) -> Recipe | None:
+    assert task.profile
+    return recipe(task.profile.archetype, task.own_recipes)
 
 
 def _context(task: Task) -> dict[str, object]:
     assert task.profile
-    return {"recipe": recipe(task.profile.archetype), "profile": task.profile, "uploads": task.uploads}
+    base = _base(task)
+    return {"recipe_design": base and in_full(base.design()), "profile": task.profile, "uploads": task.uploads}
+
+
+def _has_writing(base: Recipe) -> bool:
+    """Questions, words or a story are about the recipe's subject, so such levels are never kept."""
+    definition = base.source.game.game_definition
+    data = [scene.data for scene in definition.scenes]
+    return any(
+        pointer.rpartition("/")[2] in ("words", "text", "label", "name") or (" " in text and text[0].isalpha())
+        for pointer, text in strings_in(data)
+    )
+
+
+def _extended(base: Recipe, changes: dict[str, Any]) -> dict[str, Any]:
+    design = merged(in_full(base.design()), changes)
+    if isinstance(added := changes.get("mechanics"), list):
+        design["mechanics"] = [*base.notes.mechanics, *(f"Changed: {each}" for each in added)]
+    return dict(design, keepsLevels="levelFormat" not in changes and not _has_writing(base))
 
 
 class Designer(Role[Design]):
@@ -24,7 +50,12 @@ class Designer(Role[Design]):
 
     def read(self, text: str, task: Task) -> Design:
         assert task.profile
-        design = shaped(Design, {"profile": task.profile.model_dump()} | json_object(text))
+        answer, base = design_as_meant(json_object(text)), _base(task)
+        if base and answer.get("extends") is True:
+            answer = _extended(base, answer)
+        else:
+            answer = merged({"profile": task.profile.model_dump()}, answer) | {"extends": False, "keepsLevels": False}
+        design = shaped(Design, with_ranges(answer))
         names = Names.of(design.game_definition, design.config, design.assets)
         if faults := list(blueprint_faults(design.game_definition, design.profile, design.claims, names)):
             raise Invalid([Finding(message=message, pointer=pointer) for pointer, message in faults])

@@ -1,46 +1,66 @@
+from typing import Any
+
 from playproof.contracts.source import Source
-from playproof.runtime.recipe import recipe
+from playproof.contracts.verdict import unusable
 from playproof.studio.edits import edited, require_unweakened
-from playproof.studio.replies import code_blocks, unusable
-from playproof.studio.roles.role import Role, Task
+from playproof.studio.replies.reading import code_blocks
+from playproof.studio.roles.role import Output, Role, Task
+from playproof.studio.tools import schemas
+from playproof.studio.views import for_code
 
 
-def _context(task: Task) -> dict[str, object]:
-    assert task.design
-    return {"recipe": recipe(task.design.profile.archetype), "design": task.design}
-
-
-class Logic(Role[dict[str, str]]):
-    """Writes the game's own behaviours."""
-
-    name = pool = "logic"
+class _Coder(Role[Output]):
+    pool = "logic"
     answers_in_json = False
 
     def context(self, task: Task) -> dict[str, object]:
-        return _context(task)
+        assert task.design
+        return {"recipe_code": task.recipe, "design": for_code(task.design)}
+
+
+class Logic(_Coder[dict[str, str]]):
+    """Writes the game's own behaviours, whole or as patches to the recipe's."""
+
+    name = "logic"
+
+    def settled(self, task: Task) -> dict[str, str] | None:
+        assert task.design
+        return {} if all(each.use for each in task.design.game_definition.behaviors) else None
 
     def read(self, text: str, task: Task) -> dict[str, str]:
         assert task.design
         needed = [each.path for each in task.design.game_definition.behaviors if not each.use]
-        files = code_blocks(text, needed)[0] if needed else {}
+        base = task.recipe.source.files if task.recipe else {}
+        files = code_blocks(text, needed, base)[0]
+        if task.design.extends:
+            files = {path: base[path] for path in needed if path in base} | files
         if missing := [path for path in needed if path not in files]:
             raise unusable(f"The reply lacks {', '.join(missing)}. Send every file.")
         return files
 
 
-class Repair(Role[Source]):
+def repaired(source: Source, reply: str) -> Source:
+    files, edits = code_blocks(reply, list(source.files), source.files)
+    return require_unweakened(source, edited(source, edits, files))
+
+
+class Repair(_Coder[Source]):
     """The same coder, shown the source and the findings."""
 
-    name, pool = "repair", "logic"
-    answers_in_json = False
-
-    def context(self, task: Task) -> dict[str, object]:
-        return _context(task)
+    name = "repair"
 
     def read(self, text: str, task: Task) -> Source:
         assert task.source
-        files, edits = code_blocks(text, list(task.source.files))
-        source = require_unweakened(task.source, edited(task.source, edits, files))
-        if source == task.source:
-            raise unusable("The reply changes nothing.")
-        return source
+        return repaired(task.source, text)
+
+
+class RepairStep(_Coder[str]):
+    """One turn of the coder in the tool loop, which acts on the reply itself."""
+
+    name = "repair"
+
+    def tools(self) -> list[dict[str, Any]]:
+        return schemas()
+
+    def read(self, text: str, task: Task) -> str:
+        return text

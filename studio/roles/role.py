@@ -1,16 +1,18 @@
 """What the roles that ask a model share."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from playproof.contracts.design import Design
 from playproof.contracts.profile import Profile
 from playproof.contracts.source import Source
-from playproof.contracts.trace import Message
+from playproof.contracts.trace import Message, Reply
 from playproof.contracts.verdict import Finding, Invalid
+from playproof.runtime.recipe import Recipe, recipe
 from playproof.studio.models.line import Line
-from playproof.studio.prompts import prefix, user_turn
+from playproof.studio.prompts import conversation
 
 Output = TypeVar("Output")
 
@@ -25,13 +27,20 @@ class Task:
     turns: list[Message] = field(default_factory=list)
     uploads: list[str] = field(default_factory=list)
     """The names of the user's own pictures."""
+    own_recipes: Sequence[Recipe] = ()
+
+    @property
+    def recipe(self) -> Recipe | None:
+        """A design that extends a recipe stays with it, even if it names another archetype."""
+        profile = self.design.profile if self.design and not self.design.extends else self.profile
+        return recipe(profile.archetype, self.own_recipes) if profile else None
 
 
 @dataclass(frozen=True)
 class Answer(Generic[Output]):
     """A reply, and either what it gave or why it could not be used."""
 
-    text: str
+    reply: Reply
     value: Output | None = None
     findings: list[Finding] = field(default_factory=list)
 
@@ -41,30 +50,39 @@ class Role(ABC, Generic[Output]):
     pool: ClassVar[str]
     """Names its actor pool and its prompt. Two faces of one role share both."""
     answers_in_json: ClassVar[bool] = True
+    brief_limit: ClassVar[int | None] = None
+    """For a role that needs only the opening of a long brief."""
 
     def context(self, task: Task) -> dict[str, object]:
-        """What it is shown beside the brief: any of recipe, design and profile."""
+        """The middle of its prompt: the sections of request.md that it is shown."""
         return {}
+
+    def tools(self) -> list[dict[str, Any]]:
+        return []
 
     @abstractmethod
     def read(self, text: str, task: Task) -> Output:
         """Raises Invalid if the reply cannot be used."""
 
+    def settled(self, task: Task) -> Output | None:
+        """The answer, where no model is needed for it."""
+        return None
+
     def prompt(self, task: Task) -> list[Message]:
-        shown = {"recipe": None, "design": None, "profile": None, "uploads": None, **self.context(task)}
-        return [prefix(self.pool), user_turn("request.md", role=self.pool, brief=task.brief, **shown), *task.turns]
+        return conversation(self.pool, self.context(task), task.brief[: self.brief_limit], task.turns)
 
     async def complete(self, value: Output, task: Task, line: Line) -> Output:
         """Any work that follows a usable reply."""
         return value
 
     async def run(self, task: Task, line: Line) -> Answer[Output]:
-        reply = await line.ask(self.name, lambda: self.prompt(task), self.answers_in_json)
+        if (value := self.settled(task)) is not None:
+            return Answer(Reply(), await self.complete(value, task, line))
+        reply = await line.ask(self.name, lambda: self.prompt(task), self.answers_in_json, self.tools())
         if reply.truncated:  # a cut reply may parse, but what it holds is wrong
-            return Answer(
-                reply.text, findings=[Finding(message="The reply was cut off at the output limit. Be briefer.")]
-            )
+            advice = "Be briefer." if reply.text.strip() else "Thinking used all of it, so think less."
+            return Answer(reply, findings=[Finding(message=f"The reply was cut off at the output limit. {advice}")])
         try:
-            return Answer(reply.text, await self.complete(self.read(reply.text, task), task, line))
+            return Answer(reply, await self.complete(self.read(reply.text, task), task, line))
         except Invalid as invalid:
-            return Answer(reply.text, findings=invalid.findings)
+            return Answer(reply, findings=invalid.findings)
