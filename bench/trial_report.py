@@ -27,7 +27,7 @@ def _measured(state: RunState, calls: list[Call]) -> dict[str, float]:
     cached = uncached = 0
     for call in calls:
         prompt = "".join(message.content for message in call.messages)
-        known = max((os.path.commonprefix([prompt, each]) for each in [call.messages[0].content, *sent]), key=len)
+        known = max((os.path.commonprefix([prompt, each]) for each in [call.messages[0].content, *sent]), key=len)  # noqa: RUF071 (text)
         cached, uncached = cached + _tokens(known), uncached + _tokens(prompt[len(known) :])
         sent.append(prompt)
     output = sum(_tokens(call.reply.text) for call in calls if call.reply)

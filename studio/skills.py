@@ -69,7 +69,9 @@ def learnt_from(state: RunState) -> Iterator[Skill]:
         fix = _fix(before.source, after)
         if not 0 < len(fix) <= MOST_LINES or sum(map(len, fix)) > MOST_CHARACTERS:
             continue
-        for gate, finding in gated_findings(before):
+        findings = gated_findings(before)
+        # A crash fails other gates as well, and its fix says nothing about those.
+        for gate, finding in [each for each in findings if each[0] in ("A_boot", "B_stable")] or findings:
             if gate in verdict.gates and verdict.gates[gate].passed:
                 yield Skill(
                     gate=gate, signature=finding.signature, finding=finding.message, fix=fix, runs=[state.run_id]

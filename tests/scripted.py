@@ -20,6 +20,21 @@ def code(old="", new=""):
     return fenced({GAME_JS: CODE.replace(old, new) if old else CODE})
 
 
+HOOK = "export function update(rt, dt) {\n"
+CRASH = 'if (rt.time > 1) rt.one("bee").wings.flap();'
+BROKEN = code(HOOK, f"{HOOK}  {CRASH}\n")
+ROLES = ("classify", "design", "logic", "config", "asset")
+NONSENSE = {role: ["Purple monkey dishwasher."] for role in ROLES}
+
+
+def edits(changes):
+    return f"edits\n```json\n{json.dumps(changes)}\n```"
+
+
+def rows(studio, query):
+    return studio.sql(query).to_pylist()
+
+
 def design(**changes):
     return json.dumps(example().design().brief_json() | changes)
 
@@ -45,6 +60,8 @@ class Raw:
     body: object = ""
     headers: dict = field(default_factory=dict)
     delay: float = 0
+    blank_lines: int = 0
+    """Sent ten a second ahead of the body, as a queued request gets them."""
 
 
 def completion(content, finish="stop", **usage):
@@ -55,16 +72,44 @@ def completion(content, finish="stop", **usage):
     }
 
 
+def streamed(*deltas, finish="stop", usage=()):
+    chunks = [{"choices": [{"delta": delta}]} for delta in deltas]
+    chunks += [{"choices": [{"delta": {}, "finish_reason": finish}]}] if finish else []
+    chunks += [{"usage": each} for each in usage]
+    events = "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks)
+    return Raw(body=": keep-alive\n\n" + events + "data: [DONE]\n\n" * bool(finish))
+
+
+def calling(*calls, **fields):
+    """A reply that calls tools, each given as its name and its arguments."""
+    listed = [
+        {"id": f"call-{index}", "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
+        for index, (name, arguments) in enumerate(calls)
+    ]
+    body = completion(None, "tool_calls")
+    body["choices"][0]["message"] |= {"tool_calls": listed, **fields}
+    return Raw(body=body)
+
+
 @dataclass
 class Request:
     role: str
     model: str
     messages: list
     key: str
+    body: dict
+    at: float = field(default_factory=time.monotonic)
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128
 
 
 class Scripted:
-    """Give a role a list of replies. They are used in order, and the last is repeated."""
+    """Give a role a list of replies. They are used in order, and the last is repeated.
+
+    A reply may be a function of the request.
+    """
 
     def __init__(self, **replies):
         self.replies = {role: [reply] for role, reply in good_replies().items()} | replies
@@ -81,24 +126,29 @@ class Scripted:
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["content-length"])))
                 body.setdefault("messages", [{"role": "user", "content": body.get("prompt")}])
-                role = "image" if self.path.endswith("/images/generations") else roles[body["messages"][0]["content"]]
+                is_image = self.path.endswith("/images/generations")
+                role = "image" if is_image else roles.get(body["messages"][0]["content"], "other")
                 key = self.headers["authorization"].removeprefix("Bearer ")
-                scripted.requests.append(Request(role, body["model"], body["messages"], key))
+                scripted.requests.append(request := Request(role, body["model"], body["messages"], key, body))
                 queue = scripted.replies[role]
                 reply = queue.pop(0) if len(queue) > 1 else queue[0]
+                reply = reply(request) if callable(reply) else reply
                 reply = reply if isinstance(reply, Raw) else Raw(body=completion(reply))
                 time.sleep(reply.delay)
                 data = (reply.body if isinstance(reply.body, str) else json.dumps(reply.body)).encode()
                 self.send_response(reply.status)
-                for name, value in {"content-length": len(data), **reply.headers}.items():
+                for name, value in {"content-length": len(data) + reply.blank_lines, **reply.headers}.items():
                     self.send_header(name, value)
                 self.end_headers()
+                for _ in range(reply.blank_lines):
+                    self.wfile.write(b"\n")
+                    time.sleep(0.1)
                 self.wfile.write(data)
 
             def log_message(self, *_):
                 pass
 
-        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.server = _Server(("127.0.0.1", 0), Handler)
         self.server.handle_error = lambda *_: None  # a client that timed out has hung up
         self.url = f"http://127.0.0.1:{self.server.server_port}/v1"
         self.settings = {"model": "cheap", "base_url": self.url}

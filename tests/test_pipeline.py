@@ -8,24 +8,26 @@ from pathlib import Path
 
 import pytest
 import ray
-from scripted import BRIEF, CODE, GAME_JS, Raw, code, completion, design, good_replies
+from scripted import (
+    BRIEF,
+    BROKEN,
+    CODE,
+    CRASH,
+    GAME_JS,
+    HOOK,
+    NONSENSE,
+    ROLES,
+    Raw,
+    code,
+    completion,
+    design,
+    edits,
+    good_replies,
+    rows,
+)
 
 from playproof import BadInput
 from playproof.runtime.recipe import example
-
-HOOK = "export function update(rt, dt) {\n"
-CRASH = 'if (rt.time > 1) rt.one("bee").wings.flap();'
-BROKEN = code(HOOK, f"{HOOK}  {CRASH}\n")
-ROLES = ("classify", "design", "logic", "config", "asset")
-NONSENSE = {role: ["Purple monkey dishwasher."] for role in ROLES}
-
-
-def edits(changes):
-    return f"edits\n```json\n{json.dumps(changes)}\n```"
-
-
-def rows(studio, query):
-    return studio.sql(query).to_pylist()
 
 
 def test_a_good_reply_passes(studio, scripted, tmp_path):

@@ -42,6 +42,31 @@ def test_a_key_goes_only_to_the_endpoint_it_was_set_for(given, file, environment
     assert "'k'" not in repr(endpoint)
 
 
+def test_a_model_elsewhere_gets_its_own_key_or_none(load):
+    file = f"""
+        models.priced.price = {{input = 1, output = 2}}
+        models.keyless.base_url = "{B}"
+        models."with.key" = {{base_url = "https://api.deepseek.com", api_key_env = "ELSEWHERE"}}"""
+    endpoint = load({"base_url": A, "api_key": "k", "provider": "vllm"}, file, ELSEWHERE="e").endpoint()
+    found = [endpoint.of(name) for name in ("any", "priced", "keyless", "with.key")]
+    assert [(each.api_key, each.provider) for each in found] == [
+        ("k", "vllm"),
+        ("k", "vllm"),
+        (None, "plain"),
+        ("e", "deepseek"),
+    ]
+
+
+def test_a_providers_name_stays_with_its_endpoint(load):
+    assert load({"base_url": B}, f'base_url = "{A}"\nprovider = "deepseek"').endpoint().provider == "plain"
+
+
+def test_a_table_comes_from_a_variable_as_json(load):
+    assert load(PLAYPROOF_MODEL="m", PLAYPROOF_ROLE_MODELS='{"logic": "big"}').role_models == {"logic": "big"}
+    with pytest.raises(BadInput, match="must be JSON"):
+        load(PLAYPROOF_ROLE_MODELS="logic=big")
+
+
 def test_another_url_for_one_run_does_not_get_the_studios_key():
     assert Studio(api_key="k")._settings({"base_url": B}).endpoint().api_key is None
 
@@ -54,7 +79,12 @@ def test_another_url_for_one_run_does_not_get_the_studios_key():
         ({"timeout": "soon"}, "", '"timeout" is wrong'),
         ({"base_url": "https://me:secret@host/v1"}, "", "no key or password"),
         ({"api_key": "sk-“secret”"}, "", "paste it again"),
-        ({"strong_model": "big"}, "", "neither can be the composer"),
+        ({"strong_model": "big"}, "", "None of them can be the composer"),
+        ({"role_models": {"logic": "big"}}, "", "needs a first model"),
+        ({"model": "m", "role_models": {"coder": "big"}}, "", '"role_models.coder" is wrong'),
+        ({"provider": "olama"}, "", 'The nearest is "ollama"'),
+        ({}, "[models.m]\nprice = {input = -1, output = 1}", '"models.m.price.input" is wrong'),
+        ({}, '[models.m]\napi_key = "secret"', '"models.m.api_key" is wrong'),
     ],
 )
 def test_a_bad_setting_is_named(given, file, says, load):

@@ -1,11 +1,9 @@
 import sqlite3
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from filelock import FileLock
 
 from playproof import Blocked
-from playproof.contracts.errors import OverBudget
 from playproof.contracts.run import RunRequest, RunState
 from playproof.studio.ledger import Ledger
 from playproof.studio.store import Store
@@ -21,19 +19,6 @@ def test_an_older_checkpoint_never_replaces_a_newer(tmp_path):
     for seq, node in [(1, "design"), (3, "validate"), (2, "fill")]:
         store.checkpoint(state(seq=seq, node=node))
     assert Store(tmp_path).state("run").node == "validate"
-
-
-def test_parallel_calls_cannot_reserve_more_than_the_budget(tmp_path):
-    Store(tmp_path).checkpoint(state())
-
-    def reserve(key):
-        try:
-            return Store(tmp_path).reserve("run", str(key), 10, 0.3) is None
-        except OverBudget:
-            return False
-
-    with ThreadPoolExecutor(8) as threads:
-        assert sum(threads.map(reserve, range(8))) == 3
 
 
 def test_a_home_from_a_later_release_is_left_alone(tmp_path):

@@ -58,6 +58,16 @@ def _bare(code: str) -> str:
     return re.sub(r'//.*|/\*[\s\S]*?\*/|"[^"\n]*"', "", code)
 
 
+def _require_declarations(patch: str, path: str) -> None:
+    if read_script(patch).broken_at:
+        problem = syntax_findings(patch, path)[0]
+        line = patch.split("\n")[(problem.line or 1) - 1].strip()[:200]
+        raise unusable(f"The patch is not whole declarations: {problem.message}, at: {line}")
+    for node in parse(patch).named_children:
+        if not declared_by(node) and node.type not in ("comment", "empty_statement", "export_statement"):
+            raise unusable(f"A patch holds whole functions and constants, not: {(node.text or b'').decode()[:100]}")
+
+
 def written(path: str, block: str, base: str | None, is_patch: bool) -> str:
     """A block that says "the rest is unchanged" between its functions is a patch. Inside one, it has lost code."""
     elisions = list(_elisions(parse(block)))
@@ -72,10 +82,7 @@ def written(path: str, block: str, base: str | None, is_patch: bool) -> str:
     if base is not None and (is_patch or elisions):
         if elisions and not is_patch and not _bare(code).strip():
             raise unusable(f"{path} holds only a comment. Send the code.")
-        if read_script(code).broken_at:
-            problem = syntax_findings(code, path)[0]
-            line = code.split("\n")[(problem.line or 1) - 1].strip()[:200]
-            raise unusable(f"The patch is not whole declarations: {problem.message}, at: {line}")
+        _require_declarations(code, path)
         if read_script(base).broken_at:
             raise unusable(f"{path} has a syntax error, so it cannot be patched. Send the whole file.")
         code = patched(base, code)

@@ -20,6 +20,7 @@ _BLOCK = re.compile(
     r"^[ \t]*(?P<fence>`{3,})(?P<info>[^`\n]*)\n(?P<body>.*?)(?P<end>^[ \t]*(?P=fence)[ \t]*$|\Z)", re.M | re.S
 )
 _FILE_NAME = re.compile(r"(?:[\w.-]+/)*[\w-]+\.[jt]s\b")
+_LONGEST_HEADING = 300
 _OBJECT = re.compile(r"""\{\s*(["'}]|//|/\*|[A-Za-z_]\w*\s*:)""")
 _COMMENTARY = re.compile(r"_?(description|comments?|notes?|about|name|id|label|unit|step|reason(ing)?|\$schema)")
 
@@ -86,7 +87,8 @@ def code_blocks(text: str, expected: list[str], base: Mapping[str, str]) -> tupl
     `expected` are the paths that the game has or needs, and `base` the files that a patch applies to.
     """
     text = spoken(text)
-    if "```" not in text and len(expected) == 1 and re.match(r"\s*(//|export|const|function)\b.*\bexport ", text, re.S):
+    is_bare_code = "```" not in text and "export " in text and re.match(r"\s*(//|(export|const|function) )", text)
+    if is_bare_code and len(expected) == 1:
         text = f"```\n{text}\n```"
     files: dict[str, str] = {}
     edits: dict[str, Any] = {}
@@ -100,7 +102,7 @@ def code_blocks(text: str, expected: list[str], base: Mapping[str, str]) -> tupl
             edits |= json_object(body)
             continue
         places = (block["info"], heading, body.partition("\n")[0] if body.startswith("//") else "")
-        name = next((found[-1] for place in places if (found := _FILE_NAME.findall(place))), None)
+        name = next((found[-1] for place in places if (found := _FILE_NAME.findall(place[-_LONGEST_HEADING:]))), None)
         is_patch = any(re.search(r"(?i)(?<![\w/])patch\b(?!\.js)", place) for place in places)
         if not name and not (len(expected) == 1 and (is_patch or "export " in body)):
             continue

@@ -2,11 +2,23 @@ from typing import Any
 
 from playproof.contracts.source import Source
 from playproof.contracts.verdict import unusable
+from playproof.runtime.script import read_script
+from playproof.runtime.validation import imported
 from playproof.studio.edits import edited, require_unweakened
 from playproof.studio.replies.reading import code_blocks
 from playproof.studio.roles.role import Output, Role, Task
 from playproof.studio.tools import schemas
 from playproof.studio.views import for_code
+
+
+def _reached(paths: list[str], files: dict[str, str]) -> dict[str, str]:
+    """The files at `paths`, and all that those import."""
+    found, pending = {}, list(paths)
+    while pending:
+        if (path := pending.pop(0)) in files and path not in found:
+            found[path] = files[path]
+            pending += [imported(path, name) for name, _ in read_script(files[path]).imports]
+    return found
 
 
 class _Coder(Role[Output]):
@@ -36,7 +48,7 @@ class Logic(_Coder[dict[str, str]]):
             files = {path: base[path] for path in needed if path in base} | files
         if missing := [path for path in needed if path not in files]:
             raise unusable(f"The reply lacks {', '.join(missing)}. Send every file.")
-        return files
+        return _reached(needed, base | files)
 
 
 def repaired(source: Source, reply: str) -> Source:

@@ -1,0 +1,116 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from playproof.contracts.verdict import Invalid
+from playproof.runtime.recipe import recipe, recipe_names
+from playproof.runtime.script import read_script
+from playproof.studio.replies.patches import merged, patched
+from playproof.studio.replies.reading import code_blocks
+
+GAME = "src/behaviors/game.js"
+BASE = """const A = 1, B = 2; // sizes
+
+// Doubles.
+function twice(x) {
+  return x * B;
+}
+
+export function start(rt) {
+  rt.state.n = twice(A);
+}
+
+export function update(rt) {}
+"""
+VALUES = st.recursive(
+    st.integers() | st.text("ab"), lambda inner: st.dictionaries(st.text("ab", max_size=2), inner), max_leaves=8
+)
+
+
+def read(block, heading=GAME):
+    return code_blocks(f"{heading}\n```js\n{block}\n```", [GAME], {GAME: BASE})[0][GAME]
+
+
+@given(VALUES, VALUES)
+def test_a_json_patch_wins_and_applies_once(base, patch):
+    before = json.dumps(base)
+    result = merged(base, patch)
+    assert merged(result, patch) == result == merged(patch, result)
+    assert json.dumps(base) == before
+
+
+def test_null_deletes_a_key_but_is_a_value_for_a_new_one():
+    assert merged({"a": 1, "b": {"c": 2, "d": None}}, {"a": None, "b": {"e": None}}) == {
+        "b": {"c": 2, "d": None, "e": None}
+    }
+
+
+@pytest.mark.parametrize("name", recipe_names())
+def test_a_recipe_patched_with_nothing_or_itself_is_the_same(name):
+    for code in recipe(name).source.files.values():
+        assert patched(code, "").split() == patched(code, code).split() == code.split()
+
+
+@given(*[st.dictionaries(st.sampled_from("abcdef"), st.integers(0, 99))] * 2, st.booleans())
+def test_each_function_comes_from_the_patch_or_else_the_base(base, patch, as_constants):
+    def line(name, value):
+        return (
+            f'export const {name} = "é{value}";'
+            if as_constants
+            else f'export function {name}() {{ return "é{value}"; }}'
+        )
+
+    result = patched(*("\n".join(line(*each) for each in part.items()) for part in (base, patch)))
+    assert sorted(filter(None, result.split("\n"))) == sorted(line(*each) for each in (base | patch).items())
+
+
+def test_one_constant_of_a_line_is_replaced():
+    result = read("const B = 5;", f"patch {GAME}")
+    assert ("B = 2" in result, "const B = 5;" in result, "const A = 1;" in result) == (False, True, True)
+
+
+def test_a_constant_comes_after_those_that_it_needs():
+    result = read("const A = half();\nfunction half() { return LATE / 2; }\nconst LATE = 8;", f"patch {GAME}")
+    assert result.index("const LATE") < result.index("const A")
+
+
+def test_what_is_removed_or_left_unused_goes():
+    result = read("// remove update\nexport function start(rt) { rt.state.n = A; }", f"**Patch** `{GAME}`")
+    assert read_script(result).declared == {"A", "B", "start"}
+    assert "Doubles" not in result
+
+
+def test_a_replaced_hook_is_still_exported():
+    assert read_script(read("function update(rt) { rt.state.n++; }", f"patch {GAME}")).exports.keys() == {
+        "start",
+        "update",
+    }
+
+
+@pytest.mark.parametrize("comment", ["// ... rest unchanged", "/* the rest is the same */", "// 其余代码不变"])
+def test_rest_unchanged_between_functions_is_a_patch(comment):
+    result = read(f"export function update(rt) {{ rt.state.n++; }}\n{comment}")
+    assert result == BASE.replace("update(rt) {}", "update(rt) { rt.state.n++; }")
+
+
+@pytest.mark.parametrize("heading", [GAME, f"patch {GAME}"])
+@pytest.mark.parametrize(
+    "block",
+    ["export function start(rt) {\n  // ... existing code ...\n  rt.win();\n}", "// ... rest unchanged\nfunction f( {"],
+)
+def test_a_patch_that_lost_code_is_never_taken(block, heading):
+    with pytest.raises(Invalid):
+        read(block, heading)
+
+
+def test_a_file_that_is_only_a_comment_is_never_taken():
+    with pytest.raises(Invalid, match="only a comment"):
+        read("// ... rest of the file unchanged")
+
+
+@pytest.mark.parametrize("loose", ["rt.state.n = 5;", "if (rt.time > 1) rt.win();"])
+def test_lines_from_inside_a_function_are_no_patch(loose):
+    with pytest.raises(Invalid, match="whole"):
+        read(loose, f"patch {GAME}")
