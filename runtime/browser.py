@@ -12,7 +12,13 @@ from playproof.contracts.errors import Blocked
 
 # The headless shell is two to three times as fast as the full browser. None stands for Playwright's own.
 _CANDIDATES = ("chromium-headless-shell", None, "chromium", "chromium-browser", "google-chrome")
-_DEBIAN_PACKAGES = ("chromium-headless-shell", "chromium-sandbox", "fonts-dejavu-core", "fonts-wqy-microhei")
+_DEBIAN_PACKAGES = (
+    "chromium-headless-shell",
+    "chromium-sandbox",
+    "fonts-dejavu-core",
+    "fonts-wqy-microhei",
+    "fonts-noto-color-emoji",
+)
 _ARGUMENTS = (
     "--disable-background-networking",
     "--disable-quic",

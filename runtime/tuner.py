@@ -1,6 +1,7 @@
 """The tuner moves `config` within its ranges, with bots and no model."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 from typing import Protocol
 
 from playproof.contracts.source import Source, Tunable
@@ -28,10 +29,12 @@ def knobs(source: Source) -> dict[str, Tunable]:
     }
 
 
-def shifted(source: Source, share: float) -> Source:
-    """Every knob moved a share of the way to its hardest value, or for a negative share, its easiest."""
+def shifted(source: Source, share: float, only: Collection[str] = ()) -> Source:
+    """Every knob, or `only` some, moved a share of the way to its hardest value; if negative, its easiest."""
     config = dict(source.game.config)
     for key, knob in knobs(source).items():
+        if only and key not in only:
+            continue
         end = knob.max if (knob.harder == "higher") == (share > 0) else knob.min
         # By ratio where it can be, since halfway from 1 life to 99 is 10 and not 50.
         value = (
@@ -73,15 +76,28 @@ async def _toward(source: Source, level: Level, bots: Bots) -> list[float]:
     return sorted(misses, key=lambda share: (misses[share], abs(share)))[:_CANDIDATES]
 
 
-def _distinct(source: Source, shares: list[float]) -> Iterator[Source]:
-    yield from {(each := shifted(source, share)).hash: each for share in shares}.values()
+def _deciding_a_loss(source: Source, verdict: Verdict) -> list[str]:
+    """If the only fault is that no bot could lose: the knobs that the losing rule reads, such as the lives."""
+    if [each.pointer for _, each in verdict.errors()] != ["/gameDefinition/rules/lose"]:
+        return []
+    finding = verdict.errors()[0][1]
+    definition, line = source.game.game_definition, finding.line or 0
+    rule = f"{definition.rules.lose} {source.files.get(finding.file or '', '').splitlines()[max(0, line - 3) : line]}"
+    starts = [str(start) for key, start in definition.state.items() if re.search(rf"\.{re.escape(key)}\b", rule)]
+    return [key for key in knobs(source) if re.search(rf"\.{key}\b", " ".join([rule, *starts]))]
+
+
+def _distinct(candidates: list[Source]) -> Iterator[Source]:
+    yield from {each.hash: each for each in candidates}.values()
 
 
 async def tune(source: Source, verdict: Verdict, level: Level | None, bots: Bots) -> Source | None:
     """A source that passes the gates, as near to `level` as its ranges allow; or None if no setting tried passes."""
     way = direction(verdict)
     shares = await _toward(source, level, bots) if level else []
-    for candidate in _distinct(source, [*shares, *([way / 8, way / 4] if level else []), way / 2, way]):
+    few = [] if level else _deciding_a_loss(source, verdict)
+    shares += [*([way / 8, way / 4] if level else []), way / 2, way]
+    for candidate in _distinct([shifted(source, share, only) for only in (few, ()) for share in shares]):
         if verdict.passed if candidate == source else (await bots.prove(candidate)).verdict.passed:
             return candidate
     return source if verdict.passed else None

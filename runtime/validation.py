@@ -48,7 +48,9 @@ def _script_findings(source: Source, path: str) -> list[Finding]:
         return syntax_findings(source.files[path], path)
     findings = [
         Finding(
-            message=f'"{name}" cannot be imported: only this game\'s own files under src/ can.', file=path, line=line
+            message=f'"{name}" cannot be imported: it is not one of this game\'s files under src/.',
+            file=path,
+            line=line,
         )
         for name, line in script.imports
         if not re.fullmatch(r"\.\.?/[\w./-]+", name) or imported(path, name) not in source.files

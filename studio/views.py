@@ -7,6 +7,7 @@ from playproof.contracts.design import Design
 from playproof.contracts.source import Source
 
 Json = dict[str, Any]
+_SHORT = 30
 
 
 def _only(data: Json, *keys: str) -> Json:
@@ -21,6 +22,7 @@ def in_full(design: Design) -> Json:
         _only(full["gameDefinition"], "title", "language", "screen", "tileSize") | shown["gameDefinition"]
     )
     shown["gameDefinition"]["rules"] |= _only(full["gameDefinition"]["rules"], "progress")
+    shown["gameDefinition"]["screen"] = full["gameDefinition"]["screen"]
     return shown | _only(full, "profile", "unmet")
 
 
@@ -31,8 +33,14 @@ def _values(design: Design) -> Json:
 def for_code(design: Design) -> Json:
     shown = _only(in_full(design), "profile", "mechanics", "levelFormat", "gameDefinition", "claims")
     shown["profile"] = _only(design.profile.brief_json(), "tickModel", "goalKind", "chance", "players")
-    shown["gameDefinition"]["controls"] = {name: each.kind for name, each in design.game_definition.controls.items()}
-    drawn = {name: each.about[:40] for name, each in design.assets.items() if each.kind not in ("scene", "music")}
+    shown["gameDefinition"]["controls"] = {
+        name: " ".join([each.kind, *each.keys[:1]]) for name, each in design.game_definition.controls.items()
+    }
+    drawn = {
+        name: each.about if len(each.about) < _SHORT else each.kind
+        for name, each in design.assets.items()
+        if each.kind not in ("scene", "music")
+    }
     return shown | {"config": _values(design), "assets": drawn}
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 
 from games import changed
 from hypothesis import given
@@ -48,6 +49,18 @@ def test_impossible_numbers_are_mended_with_no_model_call(studio, scripted):
     result = studio.make(BRIEF, on_event=events.append, **server.settings)
     assert (result.status, result.fail_count, len(server.requests)) == ("succeeded", 0, 5)
     assert any("The tuner moved beeSpeed" in event.message for event in events)
+
+
+def test_a_game_that_cannot_be_lost_loses_lives_and_nothing_else(studio, scripted):
+    config = {key: each.brief_json() for key, each in example().source.game.config.items()}
+    config["lives"] = {"value": 9999, "min": 3, "max": 9999, "harder": "lower"}
+    claims = [claim.brief_json() for claim in example().source.game.claims[2:]]
+    server, events = scripted(design=[design(config=config, claims=claims)]), []
+    server.replies["config"] = [server.replies["config"][0].replace('"lives":3', '"lives":9999')]
+    assert studio.make(BRIEF, on_event=events.append, **server.settings).fail_count == 0
+    assert [re.sub(r"\d+", "N", event.message) for event in events if event.kind == "note"] == [
+        "The tuner moved lives to N."
+    ]
 
 
 def test_the_report_shows_the_evidence_as_text(studio, tmp_path):

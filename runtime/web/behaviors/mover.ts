@@ -4,7 +4,7 @@ import type { Sim } from "../sim/sim";
 import { memoryOf } from "./parts/memory";
 import type { Amount, ControlId, EntityId } from "./parts/params";
 
-/** Steers an entity with keys. Name the controls for the directions that it may take. */
+/** Steers an entity with keys, by setting its vx, vy and flip each tick. Name the controls for the directions that it may take. */
 export interface Params {
   entity: EntityId;
   speed: Amount;
