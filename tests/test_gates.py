@@ -274,3 +274,14 @@ def test_both_seats_must_be_able_to_win(prove):
     source = PROFILES["two players"]
     unfair = source.model_copy(update={"files": {GAME_JS: source.files[GAME_JS].replace("s.turn % 2 + 1", "1")}})
     assert "for player 2" in prove(unfair).verdict.gates["G_outcome"].findings[0].message
+
+
+def test_a_button_hears_the_tap_that_follows_a_swipe(prove):
+    hooks = """
+export function onDrag(rt) { rt.state.swiped = rt.time; }
+export function onButton(rt) { rt.state.pushed = rt.time; }
+export function moves() { return [{ drag: { x: 100, y: 100, toX: 500, toY: 400 } }]; }
+export function panel() { return { buttons: [{ id: "push", label: "Push" }] }; }
+"""
+    controls = {f"/gameDefinition/controls/{kind}": {"kind": kind, "label": kind} for kind in ("drag", "button")}
+    assert prove(changed(append=hooks, edits=controls)).verdict.gates["I_control"].findings == []

@@ -1,6 +1,7 @@
 /** Keyboard, mouse and touch, gathered into one Input for each tick. */
 import type { Input, Point } from "../api";
 import type { Sim } from "../sim/sim";
+import { preventFlings } from "./dom";
 
 /** A press that moves further than this, in screen units, is a drag. */
 const DRAG = 14;
@@ -17,6 +18,7 @@ export class Devices {
     private readonly sim: Sim,
     private readonly stage: HTMLElement,
   ) {
+    preventFlings(stage);
     stage.onpointerdown = (event) => {
       stage.setPointerCapture(event.pointerId);
       this.pressedAt = this.inWorld(this.track(event, true));

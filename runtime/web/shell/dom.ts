@@ -17,3 +17,8 @@ export function button(className: string, onClick: () => void, ...children: Chil
   };
   return node;
 }
+
+/** Chromium takes a quick swipe for a fling even where nothing scrolls, and swallows the next tap to stop it. */
+export function preventFlings(node: HTMLElement): void {
+  node.addEventListener("touchmove", (event) => event.cancelable && event.preventDefault(), { passive: false });
+}

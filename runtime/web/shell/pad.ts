@@ -1,7 +1,7 @@
 /** Touch controls, derived from the declared ones. */
 import type { Control, Definition } from "../game";
 import type { Devices } from "./devices";
-import { button, el } from "./dom";
+import { button, el, preventFlings } from "./dom";
 
 const WAYS = { left: "ArrowLeft KeyA", right: "ArrowRight KeyD", up: "ArrowUp KeyW", down: "ArrowDown KeyS" };
 const LETTER_ROWS = ["1234567890", "qwertyuiop", "asdfghjkl⌫", "zxcvbnm␣⏎"];
@@ -56,6 +56,7 @@ export function createPad(def: Definition, devices: Devices): HTMLElement {
     fingers.set(id, key);
     devices.hold(`finger ${id}`, key?.dataset.control ? [key.dataset.control] : []);
   };
+  preventFlings(pad);
   pad.onpointerdown = pad.onpointermove = (event) => {
     const under = document.elementFromPoint(event.clientX, event.clientY);
     if (event.buttons) point(event.pointerId, under?.closest<HTMLElement>("[data-control]") ?? null);
