@@ -80,7 +80,7 @@ class Attempt(Contract):
 
 
 class Mend(Contract):
-    """A change by the coder, as the hashes of the source before and after it."""
+    """A repair, as the hashes of the source before and after it."""
 
     before: str
     after: str

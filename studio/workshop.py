@@ -9,7 +9,6 @@ from pydantic import BaseModel, ValidationError
 from playproof.contracts.source import GAME_JSON, Source
 from playproof.contracts.trace import Message, Reply
 from playproof.contracts.verdict import Invalid, unusable
-from playproof.runtime.gates.f_wiring import unresolved
 from playproof.runtime.suggest import no_such
 from playproof.studio import tools
 from playproof.studio.edits import edited, require_unweakened
@@ -113,6 +112,8 @@ class Workshop:
             case tools.SetAsset(id=name):
                 self._change({f"/assets/{re.sub('[/~]', ' ', name)}": tool.spec}, {})
             case tools.Build():
+                from playproof.runtime.gates.f_wiring import unresolved  # the gates bring Playwright with them
+
                 await self._run.built(source)
                 if findings := unresolved(source):
                     raise Invalid(findings)
