@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from playproof import BadInput
 from playproof.runtime.recipe import recipe_names
-from playproof.studio.composer.composition import compose
+from playproof.studio.composer.composition import _from_built_in, compose
 from playproof.studio.composer.retrieval import guides
 
 
@@ -102,7 +102,7 @@ def test_a_near_relative_is_made_and_reported():
 
 def test_a_seed_gives_its_own_levels_and_the_same_ones_again():
     maps = [
-        compose.__wrapped__("a platformer with 7 levels", seed)[0].source.game.game_definition.scenes
+        _from_built_in.__wrapped__("a platformer with 7 levels", seed, False)[0].source.game.game_definition.scenes
         for seed in (1, 1, 2)
     ]
     assert maps[0] == maps[1] != maps[2]
