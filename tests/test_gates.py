@@ -285,3 +285,26 @@ export function panel() { return { buttons: [{ id: "push", label: "Push" }] }; }
 """
     controls = {f"/gameDefinition/controls/{kind}": {"kind": kind, "label": kind} for kind in ("drag", "button")}
     assert prove(changed(append=hooks, edits=controls)).verdict.gates["I_control"].findings == []
+
+
+def test_a_tall_entity_from_a_map_stands_where_it_was_put(prove):
+    edits = {
+        "/gameDefinition/entities/giant": {"width": 70, "height": 70, "body": {"gravity": 1500}},
+        "/gameDefinition/entities/floor": {"collider": {"solid": True}},
+        "/gameDefinition/legend": {"G": "giant", "#": "floor"},
+        "/gameDefinition/scenes/0/map": ["." * 18] * 14 + ["..G" + "." * 15, "#" * 18],
+        "/claims": [
+            {
+                "says": "It stands",
+                "kind": "scenario",
+                "then": [["$entity.giant.x", "==", 100], ["$entity.giant.y", "==", 565]],
+            }
+        ],
+    }
+    assert prove(changed(edits=edits)).verdict.gates["E_brief"].findings == []
+
+
+def test_an_unproven_game_says_what_fell_out_of_the_world(prove):
+    rock = {"transform": {"x": 9, "y": 9}, "body": {"gravity": 900}}
+    edits = {"/gameDefinition/entities/key": rock, "/gameDefinition/rules/win": ["$count.key", "==", 0]}
+    assert 'A "key" had fallen out' in prove(changed(edits=edits)).verdict.gates["G_outcome"].findings[0].message

@@ -30,11 +30,12 @@ def _unproven(play: Playtest, attempt: Facts) -> Finding:
     where = attempt["player"] and ", with the player at x {x}, y {y}".format(**attempt["player"])
     if where and play.definition.scenes[level].map:
         where += " (map column {col}, row {row})".format(**attempt["player"])
+    fallen = "".join(f'A "{name}" had fallen out of the world. ' for name in attempt["fallen"])
     message = (
         f"{aims.get(goal, f'No win was found{seat}')}, so the game is unproven. The best play, on seed "
         f"{attempt['seed']}, {how} {attempt['levelSeconds']:.0f} s into level {level + 1}{where or ''}, at progress "
         f"{attempt['progress']:g} and state {json.dumps(attempt['state'], ensure_ascii=False)}. "
-        "Either autoplay() plays badly there, or the rules, numbers or level make it impossible."
+        f"{fallen}Either autoplay() plays badly there, or the rules, numbers or level make it impossible."
     )
     return play.in_hook(
         message,

@@ -16,8 +16,8 @@ class Player(Role[list[str]]):
     name = pool = "player"
 
     def context(self, task: Task) -> dict[str, object]:
-        assert task.design
-        return {"design": for_code(task.design)}
+        assert task.design and task.source
+        return {"design": for_code(task.design) | {"config": task.source.game.brief_json().get("config", {})}}
 
     def read(self, text: str, task: Task) -> list[str]:
         return [each for each in shaped(_Advice, json_object(text)).advice if each.strip()][:MOST_ADVICE]

@@ -79,8 +79,9 @@ export function baselines(sim: Sim, witness: Witness, ticks: number) {
 export function seekLoss(sim: Sim, witness: Witness, starts: ReturnType<Play["save"]>[]): boolean {
   const play = new Play(sim, witness, "a bot trying to lose");
   const rule = sim.def.rules.lose;
+  const life = ["lives", "health", "hp"].find((key) => key in sim.def.state) ?? "lives";
   const gap = () =>
-    Array.isArray(rule) ? Math.abs(read(sim, rule[0]) - read(sim, rule[2])) : read(sim, "$state.lives");
+    Array.isArray(rule) ? Math.abs(read(sim, rule[0]) - read(sim, rule[2])) : read(sim, `$state.${life}`);
   const value = () => -1000 * gap() || 0;
   const quest = { reached: () => witness.anyLoss, value, seat: 2, dice: { rng: 5 }, budget: 150_000 };
   const ways = [

@@ -21,10 +21,16 @@ function snapshot(play: Play) {
   const player = sim.world.entities[sim.def.player ?? ""]?.[0];
   const simple = Object.entries(sim.world.state).filter(([, value]) => typeof value !== "object");
   const state = Object.fromEntries(
-    simple.slice(0, 16).map(([key, v]) => [key, typeof v === "number" ? +v.toFixed(2) : String(v)]),
+    simple
+      .slice(0, 16)
+      .map(([key, v]) => [key, typeof v === "number" ? +v.toFixed(2) : typeof v === "boolean" ? v : String(v)]),
   );
   const at = player && { x: Math.round(player.x), y: Math.round(player.y), ...sim.rt.cellAt(player.x, player.y) };
-  const rest = { levelSeconds: sim.world.tick * DT, crashed: play.crashed, hash: hash(sim.world) };
+  // Something that has fallen out of the world often explains why play got stuck.
+  const fallen = Object.entries(sim.world.entities).flatMap(([type, list]) =>
+    sim.typeOf(type).body && list.some((e) => e.y > 3 * sim.bounds.height) ? type : [],
+  );
+  const rest = { fallen, levelSeconds: sim.world.tick * DT, crashed: play.crashed, hash: hash(sim.world) };
   return { ...outcome(play), ...rest, progress: play.progress, state, player: at ?? null, recording: play.recording() };
 }
 

@@ -70,7 +70,12 @@ export function populate(sim: Sim): void {
   const { def, rt } = sim;
   sim.scene.map.forEach((line, row) => {
     [...line].forEach((char, col) => {
-      for (const type of [def.legend[char] ?? []].flat()) spawn(sim, type, { ...rt.cell(col, row), col, row });
+      for (const type of [def.legend[char] ?? []].flat()) {
+        const e = spawn(sim, type, { ...rt.cell(col, row), col, row });
+        // What falls stands on its cell's floor. Sunk into it, a tall one would be shoved out sideways.
+        const { body, collider } = sim.typeOf(type);
+        if (body && read(sim, body.gravity) > 0) e.y -= Math.max(0, e.h * collider.scale - def.tileSize) / 2;
+      }
     });
   });
   for (const [type, { transform }] of Object.entries(def.entities)) {
