@@ -1,7 +1,6 @@
 """The coordinator runs many pipelines at once, and hands each node to its role's pool."""
 
 import asyncio
-from dataclasses import dataclass, field
 from typing import cast
 
 import ray
@@ -10,9 +9,7 @@ from playproof.actors.pool import Pool, Remote, spawn
 from playproof.actors.workers import RoleWorker
 from playproof.contracts.build import BuildRequest, BuildResult
 from playproof.contracts.errors import BadInput
-from playproof.contracts.run import RunResult, RunState
 from playproof.contracts.source import Source
-from playproof.contracts.trace import Event
 from playproof.contracts.verdict import Level, Proof, Verdict
 from playproof.studio.home import Home
 from playproof.studio.models.line import Line
@@ -44,66 +41,47 @@ class PoolCrew:
         return cast(Source | None, await self._pools["gate"].call("tune", source, verdict, level))
 
 
-@dataclass
-class _Run:
-    task: asyncio.Task[RunResult] = field(init=False)
-    events: list[Event] = field(default_factory=list)
-    news: asyncio.Event = field(default_factory=asyncio.Event)
-
-    def tell(self, event: Event) -> None:
-        self.events.append(event)
-        self.news.set()
-
-
 class Coordinator:
-    def __init__(self, actor_names: dict[str, list[str]], max_running: int, max_queued: int) -> None:
+    """The queue is in the store, so this keeps nothing that a restart would lose."""
+
+    def __init__(self, actor_names: dict[str, list[str]], max_running: int) -> None:
         # Names, unlike handles, are still good when Ray restarts this actor.
         pools = {pool: Pool([ray.get_actor(name) for name in names]) for pool, names in actor_names.items()}
         self._crew = PoolCrew(pools)
         self._home = cast(Home, Remote(pools["home"]))
         self._slots = asyncio.Semaphore(max_running)
-        self._room = max_running + max_queued
-        self._runs: dict[str, _Run] = {}
+        self._runs: dict[str, asyncio.Task[None]] = {}
+        self._taking = asyncio.Lock()
 
-    async def start(self, state: RunState, endpoint: Endpoint) -> None:
-        self._require_room()
-        await self._home.begin(state)
-        self._launch(state, endpoint)
+    async def ensure(self, run_ids: list[str], endpoint: Endpoint) -> None:
+        """Starts each run that has not stopped and that nobody is working on."""
+        for run_id in run_ids:
+            async with self._taking:
+                if (task := self._runs.get(run_id)) and task.done():
+                    del self._runs[run_id]
+                    task.result()  # it could not even record how it ended
+                if run_id not in self._runs and (state := await self._home.take(run_id)):
+                    self._runs[run_id] = asyncio.create_task(self._see(Run(state, endpoint, self._crew, self._home)))
+                    await asyncio.sleep(0)  # once it has begun, it records even a cancellation
 
-    async def resume(self, run_id: str, endpoint: Endpoint) -> RunResult | None:
-        """Returns the result at once if the run is already over."""
-        self._require_room()
-        found = await self._home.reopen(run_id)
-        if isinstance(found, RunResult):
-            return found
-        self._launch(found, endpoint)
-        return None
+    async def _see(self, run: Run) -> None:
+        await see_through(run, self._slots)
+        del self._runs[run.state.run_id]
 
-    async def follow(self, run_id: str, seen: int) -> tuple[list[Event], RunResult | None]:
-        """Waits for events after the first `seen`. The last answer carries the result."""
-        run = self._runs[run_id]
-        if len(run.events) == seen and not run.task.done():
-            run.news.clear()
-            await run.news.wait()
-        if not run.task.done():
-            return run.events[seen:], None
-        self._runs.pop(run_id, None)
-        return run.events[seen:], run.task.result()
+    async def requeue(self, run_id: str, owner: str, room: int) -> None:
+        async with self._taking:
+            if task := self._runs.get(run_id):
+                await asyncio.wait([task], timeout=0.2)  # its result is out a moment before it ends
+                if not task.done():
+                    raise BadInput("run_in_progress", f'The run "{run_id}" is being worked on.')
+            await self._home.requeue(run_id, owner, room)
 
-    async def cancel(self, run_id: str) -> None:
-        if run := self._runs.pop(run_id, None):
-            run.task.cancel()
-            await asyncio.wait([run.task])
+    async def cancel(self, run_id: str, endpoint: Endpoint) -> None:
+        await self.ensure([run_id], endpoint)
+        if task := self._runs.get(run_id):
+            task.cancel()
+            await asyncio.wait([task])
 
     async def check(self, source: Source) -> tuple[BuildResult, Proof]:
         build = await self._crew.build(BuildRequest(source=source))
         return build, await self._crew.check(source, build, estimate=True)
-
-    def _require_room(self) -> None:
-        if len(self._runs) >= self._room:
-            raise BadInput("queue_full", f"The queue is full, with {self._room} runs: try again when some finish.")
-
-    def _launch(self, state: RunState, endpoint: Endpoint) -> None:
-        run = self._runs[state.run_id] = _Run()
-        run.task = asyncio.create_task(see_through(Run(state, endpoint, self._crew, self._home, run.tell), self._slots))
-        run.task.add_done_callback(lambda _: run.news.set())

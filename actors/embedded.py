@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, chdir, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 from unittest.mock import patch
 
 import psutil
@@ -29,6 +30,7 @@ _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",  # Ray loads numpy into every worker, and its idle threads spin
     "RAY_AUTH_MODE": "token",  # other users of this machine can reach loopback too
 }
+_SERVICE_SECRETS = ("PLAYPROOF_TOKEN", "PLAYPROOF_CALLBACK_SECRET")
 _TOKEN = secrets.token_hex(32)
 _OBJECT_STORE_BYTES = 256 * 2**20
 
@@ -39,7 +41,7 @@ def _private_ray(neutral: str) -> Iterator[None]:
     with ExitStack() as stack:
         stack.enter_context(patch.dict(os.environ, {"RAY_AUTH_TOKEN": _TOKEN, **_ENVIRONMENT}))
         # A key travels with its run, and no browser inherits it.
-        for name in ("PLAYPROOF_API_KEY", "PLAYPROOF_IMAGE_API_KEY", "OPENAI_API_KEY"):
+        for name in ("PLAYPROOF_API_KEY", "PLAYPROOF_IMAGE_API_KEY", "OPENAI_API_KEY", *_SERVICE_SECRETS):
             os.environ.pop(name, None)
         import ray
         from ray._private import node, ray_constants, utils
@@ -134,6 +136,16 @@ class EmbeddedRay:
                 self._stopped.set()
                 shutil.rmtree(self._folder, ignore_errors=True)
                 self._folder = None
+
+
+def keep_replica_on_loopback() -> None:
+    """Called as a Serve replica starts, which would otherwise open a gRPC port on every interface."""
+    from ray._private import ray_constants
+    from ray.serve._private import replica
+
+    if not ray_constants.ENABLE_RAY_CLUSTER:
+        bind: Any = replica.add_port_to_grpc_server  # type: ignore[attr-defined]
+        patch.object(replica, "add_port_to_grpc_server", lambda server, _: bind(server, "127.0.0.1:0")).start()
 
 
 def _is_rays(process: psutil.Process) -> bool:

@@ -9,7 +9,7 @@ from ray.exceptions import RayActorError, RayTaskError
 
 from playproof.contracts.errors import Blocked
 
-_TRIES = 4
+TRIES = 4
 
 
 def spawn(kind: type, *arguments: object, **options: Any) -> ActorHandle[Any]:
@@ -24,7 +24,7 @@ class Pool:
         self._busy = [0] * len(actors)
 
     async def call(self, method: str, *arguments: object) -> Any:
-        for attempt in range(_TRIES):
+        for attempt in range(TRIES):
             index = self._busy.index(min(self._busy))
             reference = getattr(self.actors[index], method).remote(*arguments)
             self._busy[index] += 1
@@ -40,7 +40,7 @@ class Pool:
                 raise
             finally:
                 self._busy[index] -= 1
-        raise Blocked("actor_died", f"A worker died {_TRIES} times in a row during {method}: {cause}")
+        raise Blocked("actor_died", f"A worker died {TRIES} times in a row during {method}: {cause}")
 
 
 class Remote:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -19,9 +20,15 @@ if TYPE_CHECKING:
 class RoleWorker:
     def __init__(self, pool: str) -> None:
         import_module(f"playproof.studio.roles.{pool}")
+        self._at_work: dict[tuple[str, str, str], asyncio.Task[Answer[Any]]] = {}
 
     async def perform(self, role: Role[Any], task: Task, line: Line) -> Answer[Any]:
-        return await role.run(task, line)
+        """A restarted coordinator asks again for what is still on its way, which must not be paid for twice."""
+        key = line.run_id, line.place, role.name
+        if key not in self._at_work:
+            self._at_work[key] = asyncio.create_task(role.run(task, line))
+            self._at_work[key].add_done_callback(lambda _: self._at_work.pop(key))
+        return await self._at_work[key]
 
 
 class BuildWorker:

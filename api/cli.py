@@ -1,17 +1,22 @@
 """The command line. Each command imports what it needs, so that --help is quick."""
 
+import json
 import signal
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from playproof import game_commands, skill_commands
 from playproof.contracts.errors import BadInput, Blocked, PlayproofError
+from playproof.options import Assets, Base, BaseUrl, Game, Json, MaxCost, Model, Number, Out, Project
 
 if TYPE_CHECKING:
-    from playproof.client import Listener, Studio
+    from playproof.actors.office import Listener
+    from playproof.client import Studio
     from playproof.contracts.run import RunResult
 
 app = typer.Typer(
@@ -22,11 +27,6 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
-Project = Annotated[Path, typer.Argument(metavar="DIR", help="A game's source project.")]
-Game = Annotated[str, typer.Argument(metavar="DIR|GAME", help="A source project, or a game's id.")]
-BaseUrl = Annotated[str | None, typer.Option(help="An OpenAI-compatible endpoint. Its key is PLAYPROOF_API_KEY.")]
-Model = Annotated[str | None, typer.Option(help="A model's name, folder:DIR, replay:RUN or composer.")]
 _EXIT_CODES = {"succeeded": 0, "refused": BadInput.exit_code, "blocked": Blocked.exit_code}
 
 
@@ -51,17 +51,19 @@ def _pairs(given: list[str] | None, error: BadInput) -> dict[str, str]:
     return pairs
 
 
+def _assets(given: list[str] | None) -> dict[str, str]:
+    return _pairs(given, BadInput("bad_asset", "Give each --asset as ID=FILE, with an id of its own."))
+
+
 @app.command()
 def make(
     brief: Annotated[str, typer.Argument(help="The game, in a sentence or a few pages.")],
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new or empty folder for the project.")] = None,
+    out: Out = None,
     seed: Annotated[int | None, typer.Option(help="Lays out the levels. Random unless given.")] = None,
     difficulty: Annotated[
         str | None, typer.Option(metavar="easy|normal|hard", help="Bots tune the numbers to this.")
     ] = None,
-    asset: Annotated[
-        list[str] | None, typer.Option(metavar="ID=FILE", help="Your own picture, such as player=me.jpg.")
-    ] = None,
+    asset: Assets = None,
     model: Model = None,
     strong_model: Annotated[str | None, typer.Option(help="Takes over after five failed attempts.")] = None,
     role_model: Annotated[
@@ -75,11 +77,11 @@ def make(
     ] = None,
     image_model: Annotated[str | None, typer.Option(help="Paints the sprites and the backdrop.")] = None,
     base_url: BaseUrl = None,
-    max_cost: Annotated[float | None, typer.Option(metavar="USD", help="The run's budget. Default: 1.")] = None,
+    max_cost: MaxCost = None,
     as_json: Json = False,
 ) -> None:
     """Make a game from a brief, and prove that it can be played."""
-    assets = _pairs(asset, BadInput("bad_asset", "Give each --asset as ID=FILE, with an id of its own."))
+    assets = _assets(asset)
     roles = _pairs(role_model, BadInput("bad_setting", "Give each --role-model as ROLE=MODEL, once for a role."))
     settings = {"model": model, "strong_model": strong_model, "base_url": base_url, "max_cost": max_cost}
     settings |= {"repair_mode": repair_mode, "advisor": advisor}
@@ -91,6 +93,66 @@ def make(
         image_model=image_model,
         role_models=roles or None,
         **settings,
+    )
+
+
+def _value(text: str) -> object:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text
+
+
+@app.command()
+def modify(
+    game: Game,
+    request: Annotated[str | None, typer.Argument(help="The change, in plain words.")] = None,
+    values: Annotated[
+        list[str] | None, typer.Option("--set", metavar="POINTER=VALUE", help="Such as lives=5 or /assets/player=🐶.")
+    ] = None,
+    asset: Assets = None,
+    module: Annotated[
+        str | None, typer.Option(metavar="ID", help="Let the request change only this behaviour.")
+    ] = None,
+    patch: Annotated[Path | None, typer.Option(metavar="FILE", help="A modifyPatch, as JSON.")] = None,
+    base: Base = None,
+    out: Out = None,
+    model: Model = None,
+    base_url: BaseUrl = None,
+    max_cost: MaxCost = None,
+    as_json: Json = False,
+) -> None:
+    """Change a game. A success is a new preview version, and a failure changes nothing."""
+    given = _pairs(values, BadInput("bad_request", "Give each --set as POINTER=VALUE, with a pointer of its own."))
+    fields: dict[str, Any] = {"set": {name: _value(text) for name, text in given.items()}, "assets": _assets(asset)}
+    fields |= {"module": module, "patch": patch and _value(patch.read_text("utf-8-sig", "replace"))}
+    _run(
+        lambda studio, listener: studio.modify(game, request, base=base, out=out, on_event=listener, **fields),
+        as_json,
+        model=model,
+        base_url=base_url,
+        max_cost=max_cost,
+    )
+
+
+@app.command()
+def extend(
+    game: Game,
+    request: Annotated[str, typer.Argument(help="The mechanic or level to add.")],
+    base: Base = None,
+    out: Out = None,
+    model: Model = None,
+    base_url: BaseUrl = None,
+    max_cost: MaxCost = None,
+    as_json: Json = False,
+) -> None:
+    """Add to a game, and remove nothing."""
+    _run(
+        lambda studio, listener: studio.extend(game, request, base=base, out=out, on_event=listener),
+        as_json,
+        model=model,
+        base_url=base_url,
+        max_cost=max_cost,
     )
 
 
@@ -138,13 +200,14 @@ def check(folder: Project, as_json: Json = False) -> None:
 def play(
     game: Game,
     proof: Annotated[bool, typer.Option("--proof", help="Watch the recorded win.")] = False,
+    version: Number = None,
 ) -> None:
     """Open a game in your browser."""
     import webbrowser
 
     from playproof.pages import page_for
 
-    page = page_for(game, proof)
+    page = page_for(game, proof, version)
     address = page.absolute().as_uri()
     print(address, flush=True)
     if not webbrowser.open(address):
@@ -164,53 +227,24 @@ def sql(query: str, as_json: Json = False) -> None:
         terminal.show_rows(table.column_names, table.to_pylist())
 
 
-skills = typer.Typer(help="List what has been learnt: debug skills, and recipes of your own.", rich_markup_mode=None)
-app.add_typer(skills, name="skills")
+app.add_typer(game_commands.app)
+app.add_typer(skill_commands.skills, name="skills")
 
 
-@skills.callback(invoke_without_command=True)
-def list_skills(context: typer.Context, as_json: Json = False) -> None:
-    if not context.invoked_subcommand:
-        from playproof import terminal
-        from playproof.studio.cookbook import Cookbook
-        from playproof.studio.settings import Settings
-        from playproof.studio.skills import Skills
-
-        folder = Settings.load().skills_folder
-        terminal.show_skills(folder, Skills(folder).all(), Cookbook(folder).recipes(), as_json)
-
-
-@skills.command()
-def curate(as_json: Json = False) -> None:
-    """Keep each repair that turned a gate green as a skill, for later repairs to see."""
-    from playproof import terminal
-    from playproof.client import Studio
-
-    studio = Studio()
-    added = studio.curate_skills()
-    if as_json:
-        terminal.print_json([skill.model_dump() for skill in added])
-    else:
-        terminal.out.print(f"{len(added)} new skill{'s' * (len(added) != 1)} in {studio.settings.skills_folder}.")
-
-
-@skills.command()
-def promote(
-    game: Game,
-    name: Annotated[str, typer.Argument(help="What briefs will call it, such as crab-race.")],
-    about: Annotated[str | None, typer.Option(help="Its core loop in a line, by which a model chooses it.")] = None,
-    as_json: Json = False,
+@app.command()
+def serve(
+    host: Annotated[str | None, typer.Option(help="127.0.0.1 unless given. Any other needs PLAYPROOF_TOKEN.")] = None,
+    port: Annotated[int | None, typer.Option(help="8000 unless given. 0 is any free one.")] = None,
+    model: Model = None,
+    base_url: BaseUrl = None,
 ) -> None:
-    """Keep a passing game as a recipe of your own."""
-    from playproof import terminal
-    from playproof.client import Studio
+    """Serve the HTTP API and the web studio."""
+    from playproof.serve.launch import serving
 
-    with Studio() as studio:
-        path = studio.promote(game, name, about)
-    if as_json:
-        terminal.print_json({"name": name, "path": path})
-    else:
-        terminal.out.print(f"The recipe is in {path}.")
+    with serving({"host": host, "port": port, "model": model, "base_url": base_url}) as url:
+        print(f"Playproof is at {url} (Ctrl-C stops it)", file=sys.stderr, flush=True)
+        while True:
+            time.sleep(3600)
 
 
 @app.command()

@@ -2,62 +2,84 @@
 
 from __future__ import annotations
 
-import atexit
-import secrets
-import threading
-from collections.abc import Callable, Mapping
-from contextlib import closing
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from playproof.actors.embedded import EMBEDDED
-from playproof.contracts.assets import ImageFile
+from pydantic import ValidationError
+
+from playproof.actors.office import Listener, Office
+from playproof.contracts.design import Design
 from playproof.contracts.errors import BadInput
-from playproof.contracts.run import FINAL, RunResult, RunState, checked_brief
+from playproof.contracts.library import FeedItem, GameHistory, GameInfo
+from playproof.contracts.orders import MAX_UPLOADS, Create, DraftOrder, Extend, Generate, Modify, Order
+from playproof.contracts.patch import ModifyPatch
+from playproof.contracts.run import FINAL, RunResult
+from playproof.contracts.source import Source
 from playproof.contracts.trace import Event
-from playproof.contracts.verdict import BANDS, Verdict
-from playproof.runtime import toolchain
-from playproof.runtime.project import check_project, read_project, require_empty, write_build, write_proof, write_source
-from playproof.studio.request import new_request
+from playproof.contracts.verdict import Invalid, Verdict
+from playproof.runtime import export, project
+from playproof.studio.diffs import diff
 from playproof.studio.settings import Settings
-from playproof.studio.store import Store
 
 if TYPE_CHECKING:
     import pyarrow
 
-    from playproof.actors.company import Company
+    from playproof.remote import Remote
     from playproof.studio.skills import Skill
 
-Listener = Callable[[Event], None]
 Folder = str | PathLike[str]
-MAX_UPLOADS = 12
-_FIXED_AT_START = ("home", "skills", "browser", "role_actors", "gate_actors", "max_running", "max_queued")
+Pictures = Mapping[str, Folder] | None
+_FIXED_AT_START = {"home", "skills", "browser", "role_actors", "gate_actors", "max_running", "max_queued"}
+_FIXED_AT_START |= {"otlp_endpoint"}
 
 
 def _ignore(event: Event) -> None:
     pass
 
 
-def _uploads(assets: Mapping[str, Folder]) -> dict[str, ImageFile]:
-    from playproof.runtime.images import uploaded
+def _empty(out: Folder | None) -> Path | None:
+    folder = None if out is None else Path(out).expanduser().absolute()
+    if folder:
+        project.require_empty(folder)
+    return folder
 
-    if len(assets) > MAX_UPLOADS:
-        raise BadInput("too_many_assets", f"A game may be given at most {MAX_UPLOADS} pictures.")
-    return {name: uploaded(Path(path).expanduser()) for name, path in assets.items()}
+
+def _read(folder: Path) -> Source:
+    try:
+        return project.read_project(folder)
+    except Invalid as invalid:
+        raise BadInput("bad_project", f"{folder} cannot be read. {invalid}") from None
+
+
+def _named(game: Folder) -> dict[str, object]:
+    folder = Path(game).expanduser()
+    return {"source": _read(folder)} if folder.is_dir() else {"game_id": str(game)}
 
 
 class Studio:
-    """Makes and checks games. Its actors and browser start on first use, and stay warm until it is closed.
+    """Makes, changes and publishes games.
 
+    `Studio()` does the work itself: its actors and browser start on first use, and stay warm until it is closed.
     Keyword arguments are settings, such as `model`, `base_url`, `api_key` and `home`.
+
+    `Studio(url)` is a client of `playproof serve`, and takes only a `token`.
     """
 
-    def __init__(self, **settings: Any) -> None:
+    def __init__(self, url: str | None = None, **settings: Any) -> None:
         self._given = settings
         self.settings = Settings.load(settings)
-        self._company: Company | None = None
-        self._starting = threading.Lock()
+        self._office: Office | Remote = Office(self.settings) if url is None else self._connect(url)
+
+    def _connect(self, url: str) -> Remote:
+        from playproof.remote import Remote
+
+        if own := next((name for name in self._given if name != "token"), None):
+            raise BadInput("bad_setting", f'"{own}" is the service\'s own setting, so set it there.')
+        if not url.startswith(("http://", "https://")):
+            raise BadInput("bad_setting", "A service's URL looks like http://127.0.0.1:8000.")
+        return Remote(url, self.settings.token.get_secret_value() if self.settings.token else None)
 
     def __enter__(self) -> Self:
         return self
@@ -72,7 +94,7 @@ class Studio:
         out: Folder | None = None,
         seed: int | None = None,
         difficulty: str | None = None,
-        assets: Mapping[str, Folder] | None = None,
+        assets: Pictures = None,
         on_event: Listener = _ignore,
         **settings: Any,
     ) -> RunResult:
@@ -82,107 +104,212 @@ class Studio:
 
         Bad input raises BadInput. Any run that starts returns a result, whose `status` says how it ended.
         """
-        chosen, brief = self._settings(settings), checked_brief(brief)
-        if seed is not None and not 0 <= seed < 2**32:
-            raise BadInput("bad_seed", f"The seed must be from 0 to {2**32 - 1}.")
-        if difficulty and difficulty not in BANDS:
-            raise BadInput("bad_difficulty", f"The difficulty must be one of {', '.join(BANDS)}.")
-        folder = None if out is None else Path(out).expanduser().absolute()
-        if folder:
-            require_empty(folder)
-        given = {"seed": seed, "difficulty": difficulty, "assets": _uploads(assets) if assets else None}
-        request = new_request(brief, chosen, folder, {key: value for key, value in given.items() if value is not None})
-        state = RunState(run_id=f"run-{secrets.token_hex(6)}", game_id=f"game-{secrets.token_hex(5)}", request=request)
-        return self._delivered(self._started().make(state, chosen.endpoint(), on_event), folder)
+        fields = {"brief": brief, "seed": seed, "difficulty": difficulty, "assets": self._uploaded(assets)}
+        return self._run(Create, fields, out, on_event, settings)
+
+    def draft(self, brief: str, *, seed: int | None = None, on_event: Listener = _ignore, **settings: Any) -> RunResult:
+        """Writes a design, and stops. It is the result's `design`."""
+        return self._run(DraftOrder, {"brief": brief, "seed": seed}, None, on_event, settings)
+
+    def generate(
+        self,
+        draft_id: str,
+        design: Design | None = None,
+        *,
+        out: Folder | None = None,
+        on_event: Listener = _ignore,
+        **settings: Any,
+    ) -> RunResult:
+        """Makes the game of a draft's run, from its own design or from your changed one."""
+        return self._run(Generate, {"draft_id": draft_id, "design": design}, out, on_event, settings)
+
+    def modify(
+        self,
+        game: Folder,
+        request: str | None = None,
+        *,
+        set: Mapping[str, object] | None = None,
+        assets: Pictures = None,
+        module: str | None = None,
+        patch: ModifyPatch | Mapping[str, object] | None = None,
+        base: int | None = None,
+        out: Folder | None = None,
+        on_event: Listener = _ignore,
+        **settings: Any,
+    ) -> RunResult:
+        """Changes a game, given by its id or its folder. A success is a new preview version; a failure changes nothing.
+
+        `set` maps config keys or JSON pointers to values. With `module`, the request may change only that behaviour.
+        """
+        fields = {"request": request, "set": set, "module": module, "patch": patch, "base_version": base}
+        return self._run(Modify, _named(game) | fields | {"assets": self._uploaded(assets)}, out, on_event, settings)
+
+    def extend(
+        self,
+        game: Folder,
+        request: str,
+        *,
+        base: int | None = None,
+        out: Folder | None = None,
+        on_event: Listener = _ignore,
+        **settings: Any,
+    ) -> RunResult:
+        """Adds a mechanic or a level, as `modify` would, and removes nothing."""
+        return self._run(Extend, _named(game) | {"request": request, "base_version": base}, out, on_event, settings)
 
     def resume(self, run_id: str, *, on_event: Listener = _ignore, **settings: Any) -> RunResult:
         """Goes on with a run that was blocked, cancelled or killed. No recorded model call is made again."""
-        chosen = self._settings(settings)
-        with closing(Store(chosen.home)) as store:
-            state = store.state(run_id)
-        unfinished = state.status not in FINAL
-        folder = Path(state.request.out) if state.request.out and unfinished else None
-        if folder:
-            require_empty(folder)
-        return self._delivered(self._started().resume(run_id, chosen.endpoint(), on_event), folder)
+        state = self._office.store.state(run_id) if isinstance(self._office, Office) else None
+        folder = _empty(state.request.out if state and state.status not in FINAL else None)
+        return self._delivered(self._office.resume(run_id, self._settings(settings), on_event), folder)
+
+    def result(self, run_id: str) -> RunResult:
+        """So far, if the run has not stopped."""
+        return self._office.result(run_id)
+
+    def cancel(self, run_id: str) -> RunResult:
+        return self._office.cancel(run_id)
 
     def check(self, folder: Folder) -> Verdict:
         """Builds a source project and runs the nine gates. It rewrites the folder's dist/ and proof/."""
-        return check_project(Path(folder).expanduser(), lambda source: self._started().check(source))
+        return project.check_project(Path(folder).expanduser(), self._office.check)
+
+    def games(self) -> list[GameInfo]:
+        """The most recently changed first."""
+        return self._office.library.games()
+
+    def game(self, game_id: str) -> GameHistory:
+        """With its versions and reviews."""
+        return self._office.library.game(game_id)
+
+    def diff(self, game_id: str, version: int | None = None, base: int | None = None) -> str:
+        """A unified diff: of the latest version, and from the one that it was made from, unless they are named."""
+        game, library = self.game(game_id), self._office.library
+        version = game.latest_version if version is None else version
+        after = library.version(game_id, version).source
+        return diff(library.version(game_id, game.base_of(version) if base is None else base).source, after)
+
+    def accept(self, game_id: str, version: int | None = None) -> GameHistory:
+        """Makes a version current: the latest, or an earlier one to go back."""
+        return self._office.library.accept(game_id, version)
+
+    def delete(self, game_id: str) -> None:
+        self._office.library.delete(game_id)
+
+    def export(self, game: Folder, out: Folder, version: int | None = None) -> Path:
+        """Writes a folder that builds with npm alone, or if `out` ends in .zip, a zip for a game portal."""
+        path, folder = Path(out).expanduser().absolute(), Path(game).expanduser()
+        if folder.is_dir():
+            source, built = _read(folder), project.build_project(folder)
+        else:
+            source, built = (made := self._office.library.version(str(game), version)).source, made.build
+        if path.suffix.lower() != ".zip":
+            project.write_files(path, export.npm_project(source))
+        elif path.exists():
+            raise BadInput("out_exists", f"{path} exists, so choose another name.")
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(export.zipped(export.portal_files(built)))
+        return path
+
+    def publish(self, game_id: str, version: int | None = None, *, reviewed_by: str | None = None) -> FeedItem:
+        """Reviews the current version for safety, and puts it in the feed. With no model, a person must review it."""
+        return self._office.publish(game_id, version, reviewed_by)
+
+    def unpublish(self, game_id: str) -> None:
+        self._office.library.unpublish(game_id)
+
+    def feed(self) -> list[FeedItem]:
+        return self._office.library.feed()
 
     def curate_skills(self) -> list[Skill]:
         """Learns debug skills from this home's runs, and returns the new ones. It asks no model."""
         from playproof.studio.skills import Skills
 
-        with closing(Store(self.settings.home)) as store:
-            return Skills(self.settings.skills_folder).curate(store.finished_runs())
+        return Skills(self.settings.skills_folder).curate(self._local().store.finished_runs())
 
     def promote(self, game: Folder, name: str, about: str | None = None) -> Path:
         """Keeps a game, given by its id or its folder, as a recipe of your own. A folder must pass the gates."""
         from playproof.studio.cookbook import Cookbook, notes_for
 
-        cookbook, folder, design = Cookbook(self.settings.skills_folder), Path(game).expanduser(), None
+        office, cookbook, folder, design = (
+            self._local(),
+            Cookbook(self.settings.skills_folder),
+            Path(game).expanduser(),
+            None,
+        )
         cookbook.place_for(name)
         if folder.is_dir():
             if not (verdict := self.check(folder)).passed:
                 raise BadInput("not_passing", f"Only a game that passes can be a recipe. {verdict.errors()[0][1]}")
-            source = read_project(folder)
+            source = _read(folder)
         else:
-            with closing(Store(self.settings.home)) as store:
-                source, design = store.current(str(game)).source, store.first_run(str(game)).draft.design
+            history = self.game(str(game))
+            source = office.library.source(history.game_id)
+            design = office.store.state(history.versions[history.version - 1].run_id).draft.design
         return cookbook.add(name, source, notes_for(source, design, about))
 
     def sql(self, query: str) -> pyarrow.Table:
         """Runs a read-only DuckDB query on the ledger."""
-        from playproof.studio.ledger import Ledger
-
-        Store(self.settings.home).close()
-        return Ledger(self.settings.home).sql(query)
+        return self._office.sql(query)
 
     def close(self) -> None:
         """Stops every process that this Studio started. It starts them again if it is used again."""
-        company, self._company = self._company, None
-        if company:
-            atexit.unregister(self.close)
-            try:
-                company.close()
-            finally:
-                EMBEDDED.release()
+        self._office.close()
+
+    def _local(self) -> Office:
+        if not isinstance(self._office, Office):
+            raise BadInput(
+                "not_local", "Skills and recipes are files of the service's home, so do this on its machine."
+            )
+        return self._office
 
     def _settings(self, changes: dict[str, Any]) -> Settings:
-        if fixed := next((name for name in _FIXED_AT_START if name in changes), None):
+        if fixed := next((name for name in changes if name in _FIXED_AT_START), None):
             raise BadInput("bad_setting", f'"{fixed}" is set when the Studio is made, not for one run.')
+        if not isinstance(self._office, Office) and (
+            own := next((name for name in changes if changes[name] is not None), None)
+        ):
+            raise BadInput("bad_setting", f'"{own}" is the service\'s own setting. A run may have only max_cost.')
         # A URL for one run must not be sent the key that the Studio was given for its own.
-        own = {"base_url": self.settings.base_url} if self._given.get("api_key") else {}
-        return Settings.load(changes, self._given | own | {"home": self.settings.home})
+        own_url = {"base_url": self.settings.base_url} if self._given.get("api_key") else {}
+        return Settings.load(changes, self._given | own_url | {"home": self.settings.home})
 
-    def _started(self) -> Company:
-        with self._starting:
-            if not self._company:
-                Store(self.settings.home).close()
-                toolchain.packages()
-                EMBEDDED.acquire()
-                try:
-                    from playproof.actors.company import Company
+    def _uploaded(self, assets: Pictures) -> dict[str, str] | None:
+        if not assets:
+            return None
+        from playproof.runtime.images import file_bytes
 
-                    self._company = Company(self.settings)
-                except BaseException:
-                    EMBEDDED.release()
-                    raise
-                atexit.register(self.close)
-            return self._company
+        if len(assets) > MAX_UPLOADS:
+            raise BadInput("too_many_assets", f"A game may be given at most {MAX_UPLOADS} pictures.")
+        paths = {name: Path(path).expanduser() for name, path in assets.items()}
+        return {name: self._office.upload(file_bytes(path), str(path)) for name, path in paths.items()}
+
+    def _run(
+        self,
+        kind: type[Order],
+        fields: Mapping[str, object],
+        out: Folder | None,
+        tell: Listener,
+        settings: dict[str, Any],
+    ) -> RunResult:
+        given = {**fields, **{name: settings.pop(name, None) for name in ("max_cost", "metadata")}}
+        try:
+            order = kind.model_validate({name: value for name, value in given.items() if value is not None})
+        except ValidationError as error:
+            raise BadInput.of(error.errors()) from None
+        chosen, folder = self._settings(settings), _empty(out)
+        return self._delivered(self._office.run(order, chosen, folder, tell), folder)
 
     def _delivered(self, result: RunResult, folder: Path | None) -> RunResult:
-        if folder and result.game_id:
-            with closing(Store(self.settings.home)) as store:
-                made = store.current(result.game_id)
+        if folder and result.game_id and result.version:
+            made = self._office.library.version(result.game_id, result.version)
             try:
-                write_source(folder, made.source)
-                write_build(folder, made.source, made.build)
-                write_proof(folder, made.proof, made.source, made.build)
+                project.write_source(folder, made.source)
+                project.write_build(folder, made.source, made.build)
+                project.write_proof(folder, made.proof, made.source, made.build)
             except (BadInput, OSError) as error:
-                raise BadInput(
-                    "out_unusable", f"The game is stored as {result.game_id}, but was not written: {error}"
-                ) from None
+                cause = f"The game is stored as {result.game_id}, but was not written: {error}"
+                raise BadInput("out_unusable", cause) from None
             result.path = str(folder)
         return result

@@ -3,22 +3,18 @@
 import asyncio
 import shutil
 import subprocess
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 from playproof.contracts.errors import Blocked, PlayproofError
 from playproof.contracts.run import COMPOSER
-from playproof.contracts.trace import Message
 from playproof.runtime import browser, toolchain
 from playproof.runtime.inspector import Inspector
-from playproof.studio.models.model import FOLDER, REPLAY, Endpoint, OptionRefused, ProviderTrouble, Question
+from playproof.studio.models.model import FOLDER, REPLAY
 from playproof.studio.models.replay import load_tape
 from playproof.studio.settings import Settings
 from playproof.studio.store import Store
-
-_SMALL_CALL_TOKENS = 32
 
 
 @dataclass(frozen=True)
@@ -53,31 +49,16 @@ def _home(settings: Settings) -> str:
     return str(settings.home)
 
 
-async def _tried(name: str, endpoint: Endpoint) -> str:
-    from playproof.studio.models.openai_compatible import OpenAICompatible
-
-    model, began = OpenAICompatible(name, endpoint), time.monotonic()
-    question = Question("doctor", "doctor", [Message(role="user", content='Answer with this JSON: {"ok": true}')], True)
-    while True:
-        try:
-            await model.answer(
-                question, _SMALL_CALL_TOKENS
-            )  # a reply that thinking cut short still shows that it works
-        except OptionRefused:
-            continue
-        except ProviderTrouble as trouble:
-            raise Blocked("provider_down", f'"{name}" at {endpoint.base_url} failed: {trouble}.') from None
-        priced = "a known price" if model.quote(question).input_cost is not None else "no known price"
-        where = f"{endpoint.base_url} ({endpoint.provider} profile, {priced})"
-        return f"{name} answered in {time.monotonic() - began:.1f} s at {where}"
-
-
 def _model(name: str, settings: Settings) -> str:
     if name == COMPOSER:
         return "none is set, so the composer is used; set PLAYPROOF_MODEL for any game"
     if name.startswith(REPLAY):
         return f"{name}, with {len(load_tape(name.removeprefix(REPLAY), Store(settings.home)).replies)} replies"
-    return name if name.startswith(FOLDER) else asyncio.run(_tried(name, settings.endpoint().of(name)))
+    if name.startswith(FOLDER):
+        return name
+    from playproof.studio.models.trial_call import tried
+
+    return asyncio.run(tried(name, settings.endpoint().of(name)))
 
 
 _Check = Callable[[Settings], str]

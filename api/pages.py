@@ -9,7 +9,7 @@ from playproof.studio.settings import Settings
 from playproof.studio.store import Store
 
 
-def page_for(game: str, proof: bool) -> Path:
+def page_for(game: str, proof: bool, version: int | None) -> Path:
     """A folder may have been edited, so it is built again, and for its proof checked again."""
     settings, folder = Settings.load(), Path(game)
     if folder.is_dir() and not proof:
@@ -20,9 +20,10 @@ def page_for(game: str, proof: bool) -> Path:
         if not (folder / REPLAY_HTML).exists():
             raise PlayproofError("no_proof", f"There is no proof to watch. {verdict.errors()[0][1]}")
         return folder / REPLAY_HTML
-    made = Store(settings.home).current(game)
+    library = Store(settings.home).library
+    made = library.version(game, version := library.number(game, version))
     assert made.proof.recording
-    page = settings.home / "play" / f"{game}{'-proof' * proof}.html"
+    page = settings.home / "play" / f"{game}-v{version}{'-proof' * proof}.html"
     page.parent.mkdir(exist_ok=True)
     page.write_bytes(
         (replay_page(made.source, made.build, made.proof.recording) if proof else made.build.html).encode()

@@ -17,7 +17,8 @@ from playproof.contracts.trace import Event
 from playproof.contracts.verdict import Verdict
 
 if TYPE_CHECKING:
-    from playproof.client import Listener
+    from playproof.actors.office import Listener
+    from playproof.contracts.library import GameHistory
     from playproof.runtime.recipe import Recipe
     from playproof.studio.skills import Skill
 
@@ -32,6 +33,7 @@ _DOING = {
     "build": "Building",
     "play": "Playing through the nine gates",
     "repair": "Repairing",
+    "modify": "Changing the game",
     "rewrite": "Writing the code afresh",
     "review": "Reviewing the story",
     "polish": "Asking a player",
@@ -59,7 +61,7 @@ def progress() -> Iterator["Listener"]:
                 err.print(plain(event.message), style="yellow" if event.kind == "warning" else "dim")
             elif doing and event.kind == "started":
                 status.update(doing)
-            elif doing:
+            elif doing and event.kind in ("finished", "failure"):
                 mark = Text("✗ ", "red") if event.kind == "failure" else Text("✓ ", "green")
                 why = f": {plain(event.message)[:300]}" if event.message else ""
                 err.print(Text.assemble(mark, doing, (f" {event.seconds:.1f} s", "dim"), why))
@@ -92,7 +94,11 @@ def show_result(result: RunResult) -> None:
     assert result.verdict
     cost = "" if not result.cost else f" for ${result.cost:.4f}"
     made = f"({result.archetype}), made by {plain(result.model)} in {result.seconds:.1f} s{cost}"
+    if result.kind != "make":
+        made = f"is now at version {result.version}, after {result.seconds:.1f} s{cost}"
     out.print(Text.assemble(("succeeded", "bold green"), f": {plain(result.title)} {made}"))
+    for change in result.changes:
+        out.print(plain(change))
     out.print(f"All nine gates passed, with a proof of {result.verdict.played_seconds:.0f} s of play.")
     if result.verdict.difficulty:
         out.print(f"Difficulty: {result.verdict.difficulty.level}.")
@@ -101,7 +107,11 @@ def show_result(result: RunResult) -> None:
     if result.path:
         out.print(f"Play it: open {shlex.quote(str(Path(result.path, 'dist', 'index.html')))}")
     else:
-        out.print(f"Play it: playproof play {result.game_id}")
+        out.print(f"Play it: playproof play {result.game_id}{f' --version {result.version}' * (result.version != 1)}")
+    if result.version == 1:
+        out.print(f"Change it: playproof modify {result.game_id} 'your request'", style="dim")
+    else:
+        out.print(f"It is a preview. To make it current: playproof accept {result.game_id}", style="dim")
 
 
 def show_rows(columns: list[str], rows: list[dict[str, object]]) -> None:
@@ -132,3 +142,30 @@ def show_skills(folder: Path, skills: "list[Skill]", recipes: "list[Recipe]", as
         show_rows(["name", "about"], own)
     else:
         out.print("No recipes of your own. `playproof skills promote GAME NAME` keeps a game as one.")
+
+
+def show_game(game: "GameHistory") -> None:
+    out.print(f"{plain(game.title)} ({game.game_id})", style="bold")
+    marks = {"current": game.version, "published": game.published_version}
+    rows: list[dict[str, object]] = [
+        {
+            "version": each.version,
+            "from": each.base_version or "",
+            "state": ", ".join(mark for mark, version in marks.items() if version == each.version),
+            "made (UTC)": each.created_at[:16].replace("T", " "),
+            "asked": each.note[:200],
+        }
+        for each in game.versions
+    ]
+    show_rows(list(rows[0]), rows)
+    for review in game.reviews:
+        outcome = "passed" if review.passed else " ".join(review.objections)
+        out.print(plain(f"Review of version {review.version} by {review.reviewer}: {outcome}"))
+
+
+def show_diff(diff: str) -> None:
+    for line in diff.split("\n")[:-1]:
+        out.print(
+            re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", " ", line),
+            style={"+": "green", "-": "red", "@": "cyan"}.get(line[:1]),
+        )

@@ -1,6 +1,7 @@
 """The ways a request can stop, each with a code and one sentence for the user."""
 
-from typing import ClassVar
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Self
 
 
 class PlayproofError(Exception):
@@ -19,6 +20,15 @@ class BadInput(PlayproofError):
     """The request is wrong or is refused; sending it again will not help."""
 
     exit_code = 2
+
+    @classmethod
+    def of(cls, problems: Sequence[Mapping[str, Any]]) -> Self:
+        """From pydantic's errors."""
+        place = [str(part) for part in problems[0]["loc"] if part != "body"]
+        cause = problems[0]["msg"].removeprefix("Value error, ")
+        return cls(
+            "bad_request", f"{'.'.join(place)[:200] or 'The request'} is wrong: {cause[0].lower()}{cause[1:300]}."
+        )
 
 
 class Blocked(PlayproofError):

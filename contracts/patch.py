@@ -1,10 +1,12 @@
 """modifyPatch: one change to one part of a stored version."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue, model_validator
 
 from playproof.contracts.base import Contract, Id
+
+VersionNumber = Annotated[int, Field(ge=1, lt=2**31)]
 
 
 class Target(Contract):
@@ -20,7 +22,7 @@ class Target(Contract):
 
 
 class ModifyPatch(Contract):
-    base_version: int = Field(ge=1)
+    base_version: VersionNumber
     target: Target
     mode: Literal["deterministic", "regenerate-module"]
     value: JsonValue = None

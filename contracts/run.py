@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from playproof.contracts.assets import ImageFile
 from playproof.contracts.base import Contract
 from playproof.contracts.design import Art, Design, Levels
 from playproof.contracts.errors import BadInput
+from playproof.contracts.library import version_url
 from playproof.contracts.profile import Profile
 from playproof.contracts.source import Source
-from playproof.contracts.trace import Message, Tier
+from playproof.contracts.trace import Message, Span, Tier
 from playproof.contracts.verdict import Finding, Level, Verdict
 
 MAX_BRIEF = 32_000
@@ -19,7 +20,8 @@ COMPOSER = "composer"
 Status = Literal["queued", "running", "succeeded", "failed", "refused", "blocked", "cancelled"]
 FINAL: tuple[Status, ...] = ("succeeded", "failed", "refused")
 """A run that stopped in any other way can be resumed."""
-RoleName = Literal["classify", "design", "logic", "repair", "config", "asset", "review", "player"]
+RoleName = Literal["classify", "design", "logic", "repair", "config", "asset", "review", "player", "modify", "safety"]
+RunKind = Literal["make", "draft", "modify", "extend", "safety"]
 RepairMode = Literal["reply", "tools"]
 Advisor = Literal["off", "text", "vision"]
 Thinking = Literal["never", "escalated", "always"]
@@ -35,10 +37,25 @@ def checked_brief(brief: str) -> str:
     return brief.strip()
 
 
+class Change(Contract):
+    """What a modify or an extend asks of a game."""
+
+    base_version: int | None = None
+    """None for a source that no stored version has."""
+    request: str = ""
+    edits: dict[str, JsonValue] = Field(default_factory=dict)
+    files: dict[str, str] = Field(default_factory=dict)
+    module: str | None = None
+    """The only file that the request may change."""
+
+
 class RunRequest(Contract):
     """Holds no key, so it can be stored and dumped."""
 
+    kind: RunKind = "make"
     brief: str
+    change: Change | None = None
+    metadata: dict[str, JsonValue] = Field(default_factory=dict)
     seed: int
     model: str
     strong_model: str | None = None
@@ -123,6 +140,16 @@ class RunState(Contract):
     seq: int = 0
     tier: Tier = "stage1"
     profile: Profile | None = None
+    given_design: Design | None = None
+    """From the user, so even a fresh draft keeps it."""
+    base: Source | None = None
+    """The game that is being changed or reviewed."""
+    asks_model: bool = False
+    """The change needs a model, so a failure can be repaired."""
+    changes: list[str] = Field(default_factory=list)
+    objections: list[str] = Field(default_factory=list)
+    """Those of the safety review."""
+    spans: list[Span] = Field(default_factory=list)
     draft: Draft = Field(default_factory=Draft)
     verdict: Verdict | None = None
     findings: list[Finding] = Field(default_factory=list)
@@ -143,9 +170,16 @@ class RunState(Contract):
     def model(self) -> str:
         return self.request.model_for(self.tier)
 
+    @property
+    def is_composed(self) -> bool:
+        return self.request.model == COMPOSER
+
 
 class RunResult(Contract):
     run_id: str
+    kind: RunKind = "make"
+    brief: str = ""
+    """Its first 500 characters."""
     game_id: str | None
     version: int | None
     status: Status
@@ -168,3 +202,16 @@ class RunResult(Contract):
     verdict: Verdict | None
     path: str | None = None
     """The source project's folder, if one was asked for."""
+    base_version: int | None = None
+    changes: list[str] = Field(default_factory=list)
+    """What a modify or an extend did."""
+    design: Design | None = None
+    """What a draft made."""
+    metadata: dict[str, JsonValue] = Field(default_factory=dict)
+    url: str | None = None
+    thumbnail_url: str | None = None
+
+    def link(self, version: int) -> None:
+        assert self.game_id
+        self.version = version
+        self.url, self.thumbnail_url = (version_url(self.game_id, version, part) for part in ("play", "thumbnail"))

@@ -10,10 +10,15 @@ from playproof.contracts.base import Contract
 Tier = Literal["stage1", "stage2"]
 
 
+EventKind = Literal["started", "finished", "note", "warning", "failure", "asked", "answered", "gate", "stopped"]
+
+
 class Event(Contract):
     run_id: str
-    kind: Literal["started", "finished", "note", "warning", "failure"]
+    kind: EventKind
     node: str
+    name: str = ""
+    """The role that was asked or answered, or the gate."""
     message: str = ""
     seconds: float | None = None
 

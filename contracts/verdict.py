@@ -114,6 +114,8 @@ class Proof(Contract):
     """Stills of the replay, each with its time."""
     curves: list[Curve] = Field(default_factory=list)
     unproven_seeds: list[int] = Field(default_factory=list)
+    texts: list[str] = Field(default_factory=list)
+    """What the game showed in play."""
 
     @classmethod
     def unbuilt(cls, invalid: "Invalid") -> Self:

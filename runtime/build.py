@@ -29,14 +29,14 @@ _FLAGS = ("--bundle", "--format=iife", "--target=es2022", "--minify", "--loader:
 
 
 @cache
-def _runtime_files() -> dict[str, str]:
+def runtime_files() -> dict[str, str]:
     paths = sorted(path.relative_to(WEB).as_posix() for path in WEB.rglob("*.*"))
-    return {f"node_modules/playproof/{path}": (WEB / path).read_text(encoding="utf-8") for path in paths}
+    return {path: (WEB / path).read_text(encoding="utf-8") for path in paths}
 
 
 @cache
 def _runtime_hash() -> str:
-    return digest([_runtime_files(), lock_hash(), _FLAGS, Path(__file__).read_text(encoding="utf-8")])
+    return digest([runtime_files(), lock_hash(), _FLAGS, Path(__file__).read_text(encoding="utf-8")])
 
 
 def main_js(game: Game, adapter: Adapter = "littlejs") -> str:
@@ -69,7 +69,8 @@ def _bundle(files: Mapping[str, str], entry: str, *flags: str) -> tuple[str, str
     """Bundles in a scratch folder, where no path or settings file of the user's can reach the output."""
     engine = packages() / "littlejsengine/dist/littlejs.esm.min.js"
     with tempfile.TemporaryDirectory() as scratch:
-        for name, text in {**_runtime_files(), **files, "package.json": "{}", "tsconfig.json": "{}"}.items():
+        runtime = {f"node_modules/playproof/{path}": text for path, text in runtime_files().items()}
+        for name, text in {**runtime, **files, "package.json": "{}", "tsconfig.json": "{}"}.items():
             path = Path(scratch, name)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(text.encode())
@@ -85,9 +86,14 @@ def probe_script() -> str:
     return _bundle({}, "node_modules/playproof/probe/index.ts")[0]
 
 
-def _art(source: Source, shipped: str) -> tuple[dict[str, str], list[str]]:
+def _shipped(source: Source) -> str:
+    return source.game.model_dump_json(exclude={"claims"})
+
+
+def art_for(source: Source) -> tuple[dict[str, str], list[str]]:
+    """Each picture that the game uses as a data URL, and a warning for each asset that has none."""
     used = (each.use for each in source.game.game_definition.behaviors if each.use)
-    standard = [_runtime_files()[f"node_modules/playproof/behaviors/{name}.ts"] for name in used]
+    standard = [runtime_files()[f"behaviors/{name}.ts"] for name in used]
     code = re.sub(
         r"\\u\{([0-9a-fA-F]{1,5})\}",
         lambda match: chr(int(match[1], 16)),
@@ -95,7 +101,7 @@ def _art(source: Source, shipped: str) -> tuple[dict[str, str], list[str]]:
     )
     art = {
         emoji: f"data:image/svg+xml,{quote(sprites.svg(emoji), safe=' =:/<>,')}"
-        for emoji in sprites.emoji_in(shipped + code)
+        for emoji in sprites.emoji_in(_shipped(source) + code)
     }
     for path in source.game.image_files().values():
         kind = {"svg": "svg+xml", "jpg": "jpeg"}.get(suffix := path.rpartition(".")[2], suffix)
@@ -119,10 +125,9 @@ def build(request: BuildRequest) -> BuildResult:
     source = request.source
     if findings := validate(source):
         raise Invalid(findings)
-    shipped = source.game.model_dump_json(exclude={"claims"})
-    art, log = _art(source, shipped)
+    art, log = art_for(source)
     files = {path: _with_prelude(text) for path, text in source.files.items()}
-    files |= {GAME_JSON: shipped, MAIN_JS: main_js(source.game, request.adapter)}
+    files |= {GAME_JSON: _shipped(source), MAIN_JS: main_js(source.game, request.adapter)}
     files["node_modules/playproof/art.json"] = json.dumps(art)
     bundle, source_map = _bundle(files, MAIN_JS, f"--global-name={GLOBAL}")
 

@@ -15,7 +15,7 @@ MAX_SVG_BYTES = 200_000
 # The longest side, and the bytes allowed, so that several fit in one bundle.
 SPRITE = (256, 16_000)
 BACKDROP = (1024, 70_000)
-UPLOAD = (1024, 400_000)
+UPLOAD = (1024, 400_000)  # still large: it is fitted again once the game says what it is for
 _SVG = "{http://www.w3.org/2000/svg}svg"
 
 
@@ -60,10 +60,9 @@ def fitted(data: bytes, name: str, size: tuple[int, int]) -> ImageFile:
         side = side * 4 // 5
 
 
-def uploaded(path: Path) -> ImageFile:
-    """A user's file, still large. It is fitted again once the game says what it is for."""
+def file_bytes(path: Path) -> bytes:
     if not path.is_file():
         raise BadInput("bad_image", f"There is no image file at {path}.")
     if path.stat().st_size > MAX_UPLOAD_BYTES:
         raise BadInput("upload_too_large", f"{path} is over the limit of {MAX_UPLOAD_BYTES // 10**6} MB for an image.")
-    return fitted(path.read_bytes(), str(path), UPLOAD)
+    return path.read_bytes()

@@ -60,6 +60,7 @@ async def _proved(play: Playtest, estimate: bool) -> Proof:
     verdict = Verdict.of(await _judged(play))
     verdict.seconds, verdict.source_hash = round(time.perf_counter() - began, 3), play.source.hash
     proof = Proof(verdict=verdict, screenshots=play.screenshots, film=play.film, unproven_seeds=play.unproven_seeds)
+    proof.texts = play.texts
     if verdict.gates[g_outcome.NAME].skipped:
         return proof
     best, bots = await play.proof(), await play.facts("unskilled")

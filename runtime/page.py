@@ -33,8 +33,17 @@ def page(definition: Definition, bundle: str, watch: Recording | None = None) ->
     # esbuild escapes "</script", but "<!--" in a string also changes where a browser ends the script.
     script = "\n" + bundle.replace("<!--", r"\x3C!--")
     script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return _document(definition, f"'sha256-{script_hash}'", f"<script>{script}</script>")
+
+
+def loading_page(definition: Definition, bundle_file: str) -> str:
+    """For a bundle that lies beside it."""
+    return _document(definition, "'self' file:", f'<script src="{bundle_file}"></script>')
+
+
+def _document(definition: Definition, allowed: str, script: str) -> str:
     policy = (
-        f"default-src 'none'; script-src 'sha256-{script_hash}'; style-src 'unsafe-inline'; img-src data:; "
+        f"default-src 'none'; script-src {allowed}; style-src 'unsafe-inline'; img-src data:; "
         "base-uri 'none'; form-action 'none'"
     )
     return f"""<!doctype html>
@@ -50,7 +59,7 @@ def page(definition: Definition, bundle: str, watch: Recording | None = None) ->
 -->
 </head>
 <body>
-<script>{script}</script>
+{script}
 </body>
 </html>
 """

@@ -27,6 +27,7 @@ class Playtest:
         self.screenshots: dict[str, bytes] = {}
         self.film: list[tuple[float, bytes]] = []
         self.unproven_seeds: list[int] = []
+        self.texts: list[str] = []
         self._facts: dict[str, Any] = {}
 
     async def facts(self, question: str) -> Any:

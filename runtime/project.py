@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -90,11 +90,18 @@ def _write(folder: Path, name: str, content: str | bytes) -> None:
     path.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
-def write_source(folder: Path, source: Source) -> None:
+def write_files(folder: Path, files: Mapping[str, str | bytes]) -> None:
     require_empty(folder)
-    _write(folder, GAME_JSON, pretty_json(source.game.brief_json()) + "\n")
-    for name, content in (source.files | source.media).items():
+    for name, content in files.items():
         _write(folder, name, content)
+
+
+def source_texts(source: Source) -> dict[str, str]:
+    return {GAME_JSON: pretty_json(source.game.brief_json()) + "\n", **source.files}
+
+
+def write_source(folder: Path, source: Source) -> None:
+    write_files(folder, {**source_texts(source), **source.media})
 
 
 def write_build(folder: Path, source: Source, built: BuildResult) -> None:

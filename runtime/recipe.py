@@ -37,7 +37,7 @@ class Recipe:
 
     def design(self, unmet: list[str] | None = None) -> Design:
         game = self.source.game
-        return Design(
+        return Design.model_construct(  # its parts are valid already, and a person's own game may have no claims
             profile=game.profile,
             mechanics=self.notes.mechanics,
             level_format=self.notes.level_format,

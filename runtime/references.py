@@ -9,8 +9,10 @@ from jsonschema import Draft202012Validator
 
 from playproof.contracts.claims import Claim, Given, PresenceClaim, ScenarioClaim
 from playproof.contracts.definition import Behavior, Blueprint
+from playproof.contracts.design import Design
 from playproof.contracts.profile import Profile
 from playproof.contracts.source import Game
+from playproof.contracts.verdict import Finding
 from playproof.runtime.reference import standard_behaviors
 from playproof.runtime.suggest import no_such
 
@@ -166,6 +168,12 @@ def blueprint_faults(blueprint: Blueprint, profile: Profile, claims: list[Claim]
         yield from _given_faults(blueprint.rules.endgame, f"{_ROOT}/rules/endgame", names)
     for index, claim in enumerate(claims):
         yield from _claim_faults(blueprint, claim, f"/claims/{index}", names)
+
+
+def design_findings(design: Design) -> list[Finding]:
+    names = Names.of(design.game_definition, design.config, design.assets)
+    faults = blueprint_faults(design.game_definition, design.profile, design.claims, names)
+    return [Finding(message=message, pointer=pointer) for pointer, message in faults]
 
 
 def scene_faults(game: Game, names: Names) -> Faults:

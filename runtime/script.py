@@ -1,5 +1,6 @@
 """Reading one JavaScript module: what it imports, exports, names and assigns."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -155,6 +156,27 @@ def _exported(statement: Node) -> Iterator[str]:
 
 def parse(text: str) -> Node:
     return Parser(_JAVASCRIPT).parse(text.encode()).root_node
+
+
+def literals(text: str) -> Iterator[Located]:
+    """The text of each string and template. Those that + joins are read as one."""
+    pending = [parse(text)]
+    while pending:
+        node = pending.pop()
+        pieces = [_text(each)[1:-1] for each in _operands(node) if each.type in ("string", "template_string")]
+        if pieces:
+            yield re.sub(r"\$\{[^}]*\}", " ", "".join(pieces)), node.start_point[0] + 1
+        pending += [child for each in _operands(node) for child in each.named_children]
+
+
+def _operands(node: Node) -> list[Node]:
+    found, pending = [], [node]
+    while pending:
+        if _text((each := pending.pop()).child_by_field_name("operator")) == "+":
+            pending += reversed(each.named_children)
+        else:
+            found.append(each)
+    return found
 
 
 def declared_by(statement: Node) -> set[str]:

@@ -1,5 +1,6 @@
 """The npm packages that the build needs, installed into the user's cache on first use."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -56,8 +57,13 @@ def _install(folder: Path) -> None:
         staging.rename(folder)
 
 
-def esbuild(*arguments: str, cwd: Path | None = None, stdin: str = "") -> subprocess.CompletedProcess[str]:
+def esbuild(
+    *arguments: str, cwd: Path | None = None, stdin: str = "", modules: Path | None = None
+) -> subprocess.CompletedProcess[str]:
     """Runs the native binary, since its Node wrapper takes longer to start than a build does."""
     binary = next(path for path in packages().glob("@esbuild/*/**/esbuild*") if path.is_file())
     command = [str(binary), "--color=false", "--log-level=warning", *arguments]
-    return subprocess.run(command, cwd=cwd, input=stdin, capture_output=True, encoding="utf-8", check=False)
+    environment = os.environ | {"NODE_PATH": str(modules)} if modules else None
+    return subprocess.run(
+        command, cwd=cwd, env=environment, input=stdin, capture_output=True, encoding="utf-8", check=False
+    )

@@ -4,25 +4,34 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from playproof.contracts.run import RunResult, RunState
-from playproof.contracts.trace import Call, Span, Usage
+from playproof.contracts.trace import Call, Usage
 from playproof.studio.ledger import Rows
 
 
-def result_of(state: RunState, calls: list[Call], dump: Path | None) -> RunResult:
+def result_of(state: RunState, calls: list[Call] | None, dump: Path | None) -> RunResult:
+    """Without the calls, the cost is left open."""
     # A call that gave no reply counts only if the provider said what it used.
-    usages = [usage for call in calls if (usage := call.usage) and (call.reply or usage.cost)]
+    usages = [usage for call in calls or [] if (usage := call.usage) and (call.reply or usage.cost)]
     costs = [usage.cost for usage in usages if usage.cost is not None]
     hits = [usage.cached_tokens for usage in usages if usage.cached_tokens is not None]
-    design = state.draft.design
-    profile = design.profile if design else state.profile
+    request, source = state.request, state.draft.source or state.base
+    game = state.draft.design or (source and source.game)
+    profile, base_version = game.profile if game else state.profile, request.change and request.change.base_version
+    is_stored = base_version or request.kind == "safety" or (state.status == "succeeded" and request.kind != "draft")
     return RunResult(
         run_id=state.run_id,
-        game_id=state.game_id if state.status == "succeeded" else None,
+        kind=request.kind,
+        brief=request.brief[:500],
+        game_id=state.game_id if is_stored else None,
+        base_version=base_version,
+        changes=state.changes if state.status == "succeeded" else [],
+        design=state.draft.design if request.kind == "draft" else None,
+        metadata=request.metadata,
         version=None,
         status=state.status,
         reason=state.reason,
         error_code=state.error_code,
-        title=design.game_definition.title if design else None,
+        title=game.game_definition.title if game else None,
         archetype=profile.archetype if profile else None,
         unmet=state.unmet,
         warnings=state.warnings,
@@ -32,7 +41,7 @@ def result_of(state: RunState, calls: list[Call], dump: Path | None) -> RunResul
         escalation_events=state.escalations,
         giveup_dump_path=str(dump) if dump else None,
         cache_hit=sum(hits) if hits else None,
-        cost=sum(costs) if len(costs) == len(usages) else None,
+        cost=sum(costs) if calls is not None and len(costs) == len(usages) else None,
         seconds=round(state.seconds, 2),
         verdict=state.verdict,
     )
@@ -42,7 +51,7 @@ def _utc(moment: datetime) -> datetime:
     return moment.astimezone(UTC).replace(tzinfo=None)
 
 
-def rows_of(state: RunState, result: RunResult, spans: list[Span], calls: list[Call]) -> Rows:
+def rows_of(state: RunState, result: RunResult, calls: list[Call]) -> Rows:
     run = state.run_id
     verdicts = [attempt.verdict for attempt in state.attempts] + (
         [state.verdict] if state.status == "succeeded" else []
@@ -55,7 +64,7 @@ def rows_of(state: RunState, result: RunResult, spans: list[Span], calls: list[C
                     by_alias=False,
                     include={"game_id", "status", "error_code", "archetype", "fail_count", "cost", "seconds"},
                 ),
-                **state.request.model_dump(by_alias=False, include={"brief", "seed", "model"}),
+                **state.request.model_dump(by_alias=False, include={"kind", "brief", "seed", "model"}),
                 "finished_at": _utc(datetime.now(UTC)),
                 "tier": state.tier,
                 "escalations": len(state.escalations),
@@ -67,7 +76,7 @@ def rows_of(state: RunState, result: RunResult, spans: list[Span], calls: list[C
         ],
         "spans": [
             {"id": f"{run}/{span.seq}", **span.model_dump(by_alias=False), "started_at": _utc(span.started_at)}
-            for span in spans
+            for span in state.spans
         ],
         "llm_calls": [
             {

@@ -3,10 +3,11 @@
 import asyncio
 import base64
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from playproof.contracts.assets import Backdrop, ImageFile, Picture
 from playproof.contracts.design import Art, Assets, Design
+from playproof.contracts.errors import BadInput
 from playproof.runtime.images import BACKDROP, SPRITE, fitted
 from playproof.runtime.suggest import no_such
 from playproof.studio.models.line import Line
@@ -59,11 +60,20 @@ async def _paint(art: Art, names: list[str], use: str, design: Design, line: Lin
         art.warnings.append(f'The images endpoint gave no picture for "{names[0]}", so the built-in one is used.')
 
 
+def place_uploads(art: Art, uploads: Mapping[str, ImageFile], design: Design) -> list[str]:
+    """Returns the assets that now have one."""
+    placed = []
+    for name, image in uploads.items():
+        if not (names := targets(name, design)):
+            raise BadInput("unknown_asset", unplaced([name], design)[0])
+        _place(art, fitted(image.data, name, BACKDROP if design.assets[names[0]].kind == "scene" else SPRITE), names)
+        placed += names
+    return placed
+
+
 async def provided(specs: Assets, design: Design, line: Line) -> Art:
     art = Art(assets=specs.assets)
-    for name, image in line.request.assets.items():
-        names = targets(name, design)
-        _place(art, fitted(image.data, name, BACKDROP if design.assets[names[0]].kind == "scene" else SPRITE), names)
+    place_uploads(art, line.request.assets, design)
     if line.request.image_model:
         bare = {name: spec for name in design.assets if not getattr(spec := art.assets[name], "file", True)}
         sprites = [[name] for name, spec in bare.items() if isinstance(spec, Picture) and not spec.pixels]

@@ -15,6 +15,7 @@ from playproof.contracts.source import Source
 from playproof.contracts.verdict import Invalid
 from playproof.runtime.project import pretty_json, write_source
 from playproof.runtime.recipe import RECIPE_JSON, Notes, Recipe, read_recipe
+from playproof.runtime.sprites import names, plain
 from playproof.studio.edits import edited
 from playproof.studio.prompts import compact
 
@@ -27,7 +28,8 @@ def notes_for(source: Source, design: Design | None, about: str | None) -> Notes
     """A folder that a person wrote has no design, so its claims and its first level stand in."""
     game, definition = source.game, source.game.game_definition
     about = " ".join((about or f"{definition.title}: {definition.rules.goal}").split())[:_LONGEST_ABOUT]
-    shown = {name: getattr(spec, "emoji", None) or name for name, spec in game.assets.items()}
+    emoji = {name: plain(getattr(spec, "emoji", None) or "") for name, spec in game.assets.items()}
+    shown = {name: f"{names().get(each, name).replace('-', ' ')} {each}".strip() for name, each in emoji.items()}
     if design:
         shown |= {name: each.about for name, each in design.assets.items()}
         return Notes(about=about, mechanics=design.mechanics, level_format=design.level_format, assets=shown)
@@ -54,7 +56,8 @@ class Cookbook:
             try:
                 found = read_recipe(folder)
                 named = edited(found.source.model_copy(update={"media": {}}), {"/profile/archetype": folder.name})
-                (recipe := replace(found, source=named)).design()
+                recipe = replace(found, source=named)
+                Design.model_validate(dict(recipe.design()))
             except (BadInput, Invalid, ValidationError, UnicodeDecodeError) as error:
                 cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
                 raise BadInput(

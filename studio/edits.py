@@ -35,6 +35,11 @@ def _weakenings(before: Game, after: Game) -> Iterator[str]:
         now = after.config.get(key)
         if not now or was != (now if was.fixed else now.model_copy(update={"value": was.value})):
             yield f"/config/{key}"
+    yield from removals(before, after)
+
+
+def removals(before: Game, after: Game) -> Iterator[str]:
+    old, new = before.game_definition, after.game_definition
     kept: dict[str, tuple[set[Any], set[Any]]] = {
         "/assets": ({*before.assets, *before.image_files().items()}, {*after.assets, *after.image_files().items()}),
         "/gameDefinition/entities": (set(old.entities), set(new.entities)),

@@ -21,9 +21,10 @@ def always(state: RunState) -> bool:
 
 
 _RETRY: list[Edge] = [
+    (ladder.lacks_review, "review"),
+    (ladder.is_change, "modify"),
     (ladder.lacks_design, "design"),
     (ladder.lacks_source, "fill"),
-    (ladder.lacks_review, "review"),
     (ladder.blames_design, "redesign"),
     (ladder.is_circling, "rewrite"),
     (always, "repair"),
@@ -33,7 +34,9 @@ _PASSED: list[Edge] = [(ladder.wants_polish, "polish"), (always, "emit")]
 
 EDGES: dict[str, list[Edge]] = {
     "classify": [(always, "design")],
-    "design": [(failed, "ladder"), (always, "fill")],
+    "design": [(failed, "ladder"), (ladder.is_draft, "emit"), (always, "fill")],
+    "modify": [(failed, "ladder"), (always, "validate")],  # where a modify or an extend starts
+    "safety": [(always, "emit")],  # the review before publishing
     "fill": [(failed, "ladder"), (always, "validate")],  # logic, config and asset, at once
     "validate": [(failed, "ladder"), (always, "build")],
     "build": [(failed, "ladder"), (always, "play")],

@@ -10,10 +10,11 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from playproof.contracts.build import BuildResult
 from playproof.contracts.errors import BadInput, Blocked
-from playproof.contracts.run import FINAL, RunResult, RunState
+from playproof.contracts.library import Version
+from playproof.contracts.run import FINAL, RunState
 from playproof.contracts.source import Source
 from playproof.contracts.storage import StoredSource
-from playproof.contracts.trace import Call, Reply, Span
+from playproof.contracts.trace import Call, Event, Reply
 from playproof.contracts.verdict import Finding, Proof
 from playproof.runtime.recipe import Recipe
 from playproof.studio.accounts import result_of, rows_of
@@ -24,7 +25,8 @@ from playproof.studio.ledger import Ledger
 from playproof.studio.models.line import Booking
 from playproof.studio.models.replay import load_tape
 from playproof.studio.skills import Skill, Skills
-from playproof.studio.store import Store, Version
+from playproof.studio.store import Store
+from playproof.studio.tracing import Tracing
 
 
 @contextmanager
@@ -37,31 +39,36 @@ def _mendable() -> Iterator[None]:
 
 
 class Home:
-    def __init__(self, path: Path, skills_folder: Path) -> None:
+    def __init__(self, path: Path, skills_folder: Path, otlp_endpoint: str | None = None) -> None:
         self._path, self._store, self._ledger = path, Store(path), Ledger(path)
-        self._journal, self._skills, self._cookbook = (
-            Journal(self._store),
-            Skills(skills_folder),
-            Cookbook(skills_folder),
-        )
+        self._skills, self._cookbook = Skills(skills_folder), Cookbook(skills_folder)
+        self._journal, self._tracing = Journal(self._store), otlp_endpoint and Tracing(otlp_endpoint)
         self._leases: dict[str, BaseFileLock] = {}
 
-    async def begin(self, state: RunState) -> None:
-        self._lease(state.run_id)
-        self._store.checkpoint(state)
-
-    async def reopen(self, run_id: str) -> RunState | RunResult:
-        """The state to go on from, or the result if the run is over."""
-        self._store.state(run_id)
-        self._lease(run_id)
-        state = self._store.state(run_id)  # again, since its last holder may have just let go
-        if state.status in FINAL and (result := self._store.result(run_id)):
+    async def take(self, run_id: str) -> RunState | None:
+        """The state to go on from, unless the run has stopped or another process has it."""
+        if not self._lease(run_id):
+            return None
+        if self._store.result(run_id):
             self._release(run_id)
-            return result
-        return state
+            return None
+        return self._store.state(run_id)
+
+    async def requeue(self, run_id: str, owner: str, room: int) -> None:
+        if not self._lease(run_id):
+            raise BadInput("run_in_progress", f'The run "{run_id}" is being worked on by another process.')
+        try:
+            if (state := self._store.state(run_id)).status not in FINAL:
+                self._store.requeue(state, owner, room)
+        finally:
+            self._release(run_id)
 
     async def checkpoint(self, state: RunState) -> None:
+        self._lease(state.run_id)  # lost, if this actor has been restarted
         self._store.checkpoint(state)
+
+    async def tell(self, events: list[Event]) -> None:
+        self._store.tell(events)
 
     async def reserve(self, booking: Booking) -> Reply | int:
         return await self._journal.reserve(booking)
@@ -81,40 +88,47 @@ class Home:
             return self._skills.matching(findings)
 
     async def keep_source(self, game_id: str, source: Source, status: Literal["draft", "orphan"]) -> None:
-        self._store.keep_source(StoredSource(game_id=game_id, source_hash=source.hash, status=status, source=source))
+        stored = StoredSource(game_id=game_id, source_hash=source.hash, status=status, source=source)
+        self._store.library.keep_source(stored)
 
-    async def finish(
-        self, state: RunState, spans: list[Span], build: BuildResult | None, proof: Proof | None
-    ) -> RunResult:
-        if (earlier := self._store.result(state.run_id)) and earlier.status in FINAL:
-            return earlier  # this call is a retry
+    async def finish(self, state: RunState, build: BuildResult | None, proof: Proof | None) -> None:
+        if self._store.result(state.run_id):
+            return  # this call is a retry
         self._journal.close(state.run_id)
         calls, dump, made = self._store.calls(state.run_id), None, None
         if state.status == "failed":
             dump = self._path / "dumps" / state.run_id
             write_dump(dump, state, calls, build)
-        elif state.status == "succeeded":
-            assert state.draft.source and build and proof
-            made = Version(state.draft.source, build, proof)
+        elif build and proof and state.draft.source:
+            made = Version(source=state.draft.source, build=build, proof=proof)
         result = result_of(state, calls, dump)
-        self._store.finish(state, result, made)
-        self._release(state.run_id)
-        try:
-            self._ledger.spool(rows_of(state, result, spans, calls))
-            await asyncio.to_thread(self._ledger.tidy)
+        try:  # before the result is out, so that whoever sees it can query its rows
+            self._ledger.spool(rows_of(state, result, calls))
         except Exception as error:  # a run outlives its tracing
             result.warnings.append(f"The ledger could not be written: {error}")
-        return result
+        last = Event(run_id=state.run_id, kind="stopped", node=state.node, message=state.status, seconds=result.seconds)
+        self._store.finish(state, result, made, last)
+        self._release(state.run_id)
+        if self._tracing:
+            self._tracing.send(state, result)
+        with suppress(Exception):  # the next query folds them in instead, and reports any trouble
+            await asyncio.to_thread(self._ledger.tidy)
 
-    def _lease(self, run_id: str) -> None:
+    async def close(self) -> None:
+        if self._tracing:
+            await asyncio.to_thread(self._tracing.flush)
+
+    def _lease(self, run_id: str) -> bool:
         """A file lock, which the system releases if this process dies."""
-        (self._path / "leases").mkdir(exist_ok=True)
-        lock = FileLock(self._path / "leases" / run_id, thread_local=False)
-        try:
-            lock.acquire(blocking=False)
-        except (Timeout, RuntimeError):
-            raise BadInput("run_in_progress", f'The run "{run_id}" is being worked on by another process.') from None
-        self._leases[run_id] = lock
+        if run_id not in self._leases:
+            (self._path / "leases").mkdir(exist_ok=True)
+            lock = FileLock(self._path / "leases" / run_id, thread_local=False)
+            try:
+                lock.acquire(blocking=False)
+            except (Timeout, RuntimeError):
+                return False
+            self._leases[run_id] = lock
+        return True
 
     def _release(self, run_id: str) -> None:
         if lock := self._leases.pop(run_id, None):

@@ -3,8 +3,8 @@
 import math
 import re
 
-from playproof.contracts.run import COMPOSER, Attempt, RunState
-from playproof.contracts.source import GAME_JSON
+from playproof.contracts.run import Attempt, RunState
+from playproof.contracts.source import GAME_JSON, Source
 from playproof.contracts.verdict import Finding
 from playproof.runtime.tuner import direction, knobs
 
@@ -17,12 +17,25 @@ REPEATED = "The reply gives a game that has already failed. Change something els
 
 
 def is_exhausted(state: RunState) -> bool:
-    # The composer cannot repair. It has one bold draft and one cautious one.
-    return len(state.attempts) >= min(state.request.give_up_after, 2 if state.model == COMPOSER else math.inf)
+    # Only a model can repair. The composer has one bold draft and one cautious one.
+    most = 1 if is_change(state) and not state.asks_model else 2 if state.is_composed else math.inf
+    return len(state.attempts) >= min(state.request.give_up_after, most)
+
+
+def is_change(state: RunState) -> bool:
+    return state.request.change is not None
+
+
+def is_draft(state: RunState) -> bool:
+    return state.request.kind == "draft"
+
+
+def has_failed(state: RunState, source: Source) -> bool:
+    return any(each.source and each.source.hash == source.hash for each in state.attempts[state.draft.first_attempt :])
 
 
 def must_escalate(state: RunState) -> bool:
-    due = len(state.attempts) >= state.request.escalate_after or state.model == COMPOSER
+    due = len(state.attempts) >= state.request.escalate_after or state.is_composed
     return state.tier == "stage1" and due
 
 
@@ -36,7 +49,8 @@ def lacks_source(state: RunState) -> bool:
 
 def needs_review(state: RunState) -> bool:
     source = state.draft.source
-    return bool(source and source.game.profile.progress_model == "narrative" and state.model != COMPOSER)
+    is_written = state.asks_model if is_change(state) else not state.is_composed
+    return bool(source and source.game.profile.progress_model == "narrative" and is_written)
 
 
 def lacks_review(state: RunState) -> bool:
@@ -46,12 +60,12 @@ def lacks_review(state: RunState) -> bool:
 
 
 def wants_polish(state: RunState) -> bool:
-    return state.request.advisor != "off" and state.model != COMPOSER
+    return state.request.advisor != "off" and not state.is_composed and not is_change(state)
 
 
 def has_spare_seeds(state: RunState) -> bool:
     """A game that is proven on most seeds ships without the others, which costs no attempt."""
-    if not state.draft.source or not state.unproven_seeds:
+    if not state.draft.source or not state.unproven_seeds or (state.request.change and state.request.change.module):
         return False
     seeds, unproven = state.draft.source.game.game_definition.seeds, state.unproven_seeds
     return seeds[0] not in unproven and len(unproven) <= min(_MOST_DROPPED_SEEDS, len(seeds) / 2)
@@ -60,7 +74,7 @@ def has_spare_seeds(state: RunState) -> bool:
 def wants_tuning(state: RunState) -> bool:
     """Numbers are tried before a model is asked, and that costs no attempt either."""
     source, verdict = state.draft.source, state.verdict
-    if not source or not verdict or source.hash in state.draft.tuned or not knobs(source):
+    if not source or not verdict or is_change(state) or source.hash in state.draft.tuned or not knobs(source):
         return False
     return bool(state.request.difficulty if verdict.passed else direction(verdict))
 

@@ -1,5 +1,6 @@
 """The ledger, in DuckDB. Only one process can open it, so writers spool Parquet parts and readers fold them in."""
 
+import threading
 import time
 import uuid
 from contextlib import suppress
@@ -15,6 +16,9 @@ from playproof.contracts.errors import BadInput
 Rows = dict[str, list[dict[str, Any]]]
 TABLES = ("runs", "spans", "llm_calls", "gate_results")
 _FOLD_AT_PARTS = 500
+CONFINED_SECONDS = 20
+CONFINED_ROWS = 1_000_000
+_CONFINED = {"enable_external_access": False, "memory_limit": "1GB", "lock_configuration": True}
 
 
 class Ledger:
@@ -22,6 +26,7 @@ class Ledger:
         self._spool = home / "ledger-spool"
         self._file = home / "ledger.duckdb"
         self._lock = FileLock(home / "ledger.lock")
+        self._is_current = False  # an older ledger lacks columns, which ledger.sql adds
 
     def spool(self, rows: Rows) -> None:
         """Never waits for a reader."""
@@ -39,24 +44,36 @@ class Ledger:
             with suppress(Timeout), self._lock.acquire(blocking=False):
                 self._fold()
 
-    def sql(self, query: str) -> pa.Table:
+    def sql(self, query: str, confined: bool = False) -> pa.Table:
+        """A `confined` query is someone else's: it reads no file, and its time, memory and rows are limited."""
         import duckdb
 
+        config: dict[str, Any] = {"autoinstall_known_extensions": False, **(_CONFINED if confined else {})}
         with self._lock:
             self._fold()
             try:
-                with duckdb.connect(self._file, read_only=True, config={"autoinstall_known_extensions": False}) as db:
-                    if (rows := db.sql(query) if db.extract_statements(query) else None) is None:
-                        raise BadInput("bad_query", "The query asks for no rows: try `FROM success`.")
-                    return rows.to_arrow_table()
+                with duckdb.connect(self._file, read_only=True, config=config) as db:
+                    deadline = threading.Timer(CONFINED_SECONDS, db.interrupt)
+                    deadline.start() if confined else None
+                    try:
+                        if (rows := db.sql(query) if db.extract_statements(query) else None) is None:
+                            raise BadInput("bad_query", "The query asks for no rows: try `FROM success`.")
+                        table = (rows.limit(CONFINED_ROWS + 1) if confined else rows).to_arrow_table()
+                    finally:
+                        deadline.cancel()
+            except duckdb.InterruptException:
+                raise BadInput("bad_query", f"A query to the service may take {CONFINED_SECONDS} s.") from None
             except duckdb.Error as error:
                 raise BadInput("bad_query", " ".join(str(error).split("\n\n")[0].split())) from None
+        if confined and len(table) > CONFINED_ROWS:
+            raise BadInput("bad_query", f"A query to the service may give {CONFINED_ROWS:,} rows.")
+        return table
 
     def _fold(self) -> None:
         import duckdb  # writers that only spool never pay for this import
 
         parts = {table: sorted(self._spool.glob(f"{table}/*.parquet")) for table in TABLES}
-        if self._file.exists() and not any(parts.values()):
+        if self._is_current and not any(parts.values()):
             return
         with duckdb.connect(self._file) as db:
             db.begin()
@@ -70,5 +87,6 @@ class Ledger:
                     latest = "QUALIFY row_number() OVER (PARTITION BY id ORDER BY place DESC) = 1"
                     db.execute(f"INSERT OR REPLACE INTO {table} BY NAME SELECT * EXCLUDE (place) FROM part {latest}")
             db.commit()
+        self._is_current = True
         for path in (path for paths in parts.values() for path in paths):
             path.unlink()

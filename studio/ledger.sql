@@ -4,6 +4,8 @@ CREATE TABLE IF NOT EXISTS runs (
     unmet INTEGER, prompt_version VARCHAR, cached_tokens BIGINT, cost DOUBLE, seconds DOUBLE, dump_path VARCHAR
 );
 
+ALTER TABLE runs ADD COLUMN IF NOT EXISTS kind VARCHAR;
+
 CREATE TABLE IF NOT EXISTS spans (
     id VARCHAR PRIMARY KEY, run_id VARCHAR, seq INTEGER, node VARCHAR, tier VARCHAR, ok BOOLEAN,
     started_at TIMESTAMP, seconds DOUBLE
@@ -20,7 +22,7 @@ CREATE TABLE IF NOT EXISTS gate_results (
     seconds DOUBLE, message VARCHAR, signature VARCHAR
 );
 
--- Each model has its own row, so the composer is never mixed in. Only a finished run counts as a pass or a failure.
+-- Each model has its own row, so the composer is never mixed in. Only a finished make counts as a pass or a failure.
 CREATE OR REPLACE VIEW success AS
 SELECT
     model,
@@ -30,7 +32,7 @@ SELECT
     succeeded / nullif(finished, 0) AS success_rate,
     count(*) FILTER (status = 'blocked') AS blocked,
     count(*) FILTER (status = 'refused') AS refused
-FROM runs GROUP BY model;
+FROM runs WHERE coalesce(kind, 'make') = 'make' GROUP BY model;
 
 CREATE OR REPLACE VIEW cost AS
 SELECT

@@ -2,11 +2,12 @@
 
 import asyncio
 import time
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from playproof.contracts.build import BuildResult
 from playproof.contracts.errors import BadInput, Blocked, PlayproofError
-from playproof.contracts.run import COMPOSER, RunResult, Status
+from playproof.contracts.run import Status
 from playproof.contracts.trace import Span
 from playproof.contracts.verdict import Invalid, Proof
 from playproof.studio import graph, ladder
@@ -26,7 +27,7 @@ async def _perform(run: Run) -> None:
         await NODES[state.node](run)
 
 
-async def _step(run: Run) -> Span:
+async def _step(run: Run) -> None:
     state, started = run.state, datetime.now(UTC)
     if state.seq >= graph.step_limit(state):
         raise PlayproofError("step_limit", f"The run did not finish within {state.seq} steps.")
@@ -39,35 +40,43 @@ async def _step(run: Run) -> Span:
     seconds = (datetime.now(UTC) - started).total_seconds()
     run.say("failure" if state.findings else "finished", str(state.findings[0]) if state.findings else "", seconds)
     where = {"run_id": state.run_id, "seq": state.seq, "node": state.node, "tier": state.tier}
-    span = Span.model_validate({**where, "ok": not state.findings, "started_at": started, "seconds": seconds})
+    state.spans.append(
+        Span.model_validate({**where, "ok": not state.findings, "started_at": started, "seconds": seconds})
+    )
     state.node, state.seq = graph.next_node(state), state.seq + 1
     if state.node != graph.END:
         await run.home.checkpoint(state)
-    return span
 
 
 async def _outcome(run: Run) -> tuple[BuildResult | None, Proof | None]:
     """The game that passed, or for the dump the best attempt, which is playable if it builds."""
     state = run.state
-    if state.status == "succeeded":
+    if state.status == "succeeded" and state.draft.source:
         return await run.built(run.source), await run.proof(run.source)
     if state.status == "failed" and (best := ladder.best(state.attempts)) and best.source and best.verdict:
         state.verdict = best.verdict
-        return await run.built(best.source), None
+        with suppress(Blocked):
+            return await run.built(best.source), None
     return None, None
 
 
-async def see_through(run: Run, slots: asyncio.Semaphore) -> RunResult:
+async def _record(run: Run) -> None:
+    await run.told()
+    await run.home.finish(run.state, *await _outcome(run))
+
+
+async def see_through(run: Run, slots: asyncio.Semaphore) -> None:
     """Waits its turn for one of the slots. However the run ends, its result is recorded."""
-    state, began, spans = run.state, time.monotonic(), []
-    state.status, state.reason, state.error_code = "running", None, None
+    state, began = run.state, time.monotonic()
     try:
         async with slots:
-            if state.model != COMPOSER or state.request.image_model:
+            state.status, began = "running", time.monotonic()
+            await run.home.checkpoint(state)
+            if state.request.kind == "make" and (not state.is_composed or state.request.image_model):
                 await run.crew.ready()  # no money is spent on a game that could not be checked
             run.own_recipes = await run.home.own_recipes()
             while state.node != graph.END:
-                spans.append(await _step(run))
+                await _step(run)
     except asyncio.CancelledError:
         run.stop("cancelled", "cancelled", "The run was cancelled.")
     except PlayproofError as error:
@@ -78,4 +87,8 @@ async def see_through(run: Run, slots: asyncio.Semaphore) -> RunResult:
     except Exception as error:  # a fault of ours is no verdict on the game, so the run stays resumable
         run.stop("blocked", "internal_error", f"Playproof failed in {state.node}: {type(error).__name__}: {error}")
     state.seconds += time.monotonic() - began
-    return await run.home.finish(state, spans, *await _outcome(run))
+    recording = asyncio.create_task(_record(run))
+    while not recording.done():
+        with suppress(asyncio.CancelledError):  # it is too late to cancel
+            await asyncio.shield(recording)
+    recording.result()

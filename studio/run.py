@@ -1,13 +1,15 @@
 """A run in progress: its state, and everything that a node needs to work on it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Literal, Protocol
+import asyncio
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
 
 from playproof.contracts.build import BuildRequest, BuildResult
 from playproof.contracts.run import RunState, Status
 from playproof.contracts.source import Source
-from playproof.contracts.trace import Event, Message
+from playproof.contracts.trace import Event, EventKind, Message
 from playproof.contracts.verdict import Invalid, Level, Proof, Verdict
 from playproof.runtime.recipe import Recipe
 from playproof.studio.feedback import rejection
@@ -35,10 +37,11 @@ class Run:
     endpoint: Endpoint
     crew: Crew
     home: Home
-    tell: Callable[[Event], None]
     own_recipes: Sequence[Recipe] = ()
     _built: BuildResult | None = None
     _proof: Proof | None = None
+    _untold: list[Event] = field(default_factory=list)
+    _telling: asyncio.Task[None] | None = None
 
     @property
     def source(self) -> Source:
@@ -68,7 +71,10 @@ class Run:
         task = Task(
             request.brief, state.profile, state.draft.design, source, turns, list(request.assets), self.own_recipes
         )
-        return await self.crew.perform(role, task, line)
+        self.say("asked", name=role.name)
+        began, answer = time.monotonic(), await self.crew.perform(role, task, line)
+        self.say("answered", seconds=time.monotonic() - began, name=role.name)
+        return answer
 
     def turns(self, role: Role[Output]) -> list[Message]:
         return self.state.draft.turns.get(role.pool, [])
@@ -97,10 +103,18 @@ class Run:
         self.state.warnings.append(message)
         self.say("warning", message)
 
-    def say(
-        self,
-        kind: Literal["started", "finished", "note", "warning", "failure"],
-        message: str = "",
-        seconds: float | None = None,
-    ) -> None:
-        self.tell(Event(run_id=self.state.run_id, kind=kind, node=self.state.node, message=message, seconds=seconds))
+    def say(self, kind: EventKind, message: str = "", seconds: float | None = None, name: str = "") -> None:
+        """The run does not wait for its events to be stored."""
+        where = {"run_id": self.state.run_id, "node": self.state.node}
+        self._untold.append(Event(kind=kind, name=name, message=message, seconds=seconds, **where))
+        if not self._telling or self._telling.done():
+            self._telling = asyncio.create_task(self._tell())
+
+    async def _tell(self) -> None:
+        while self._untold:
+            events, self._untold = self._untold, []
+            await self.home.tell(events)
+
+    async def told(self) -> None:
+        if self._telling:
+            await asyncio.wait([self._telling])

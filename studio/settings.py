@@ -1,22 +1,35 @@
 """Settings: arguments first, then PLAYPROOF_* variables, then config.toml in the home."""
 
+import ipaddress
 import os
+import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import BaseModel, Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
+from pydantic import BaseModel, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict, SettingsError
 
 from playproof.contracts.errors import BadInput
 from playproof.contracts.run import COMPOSER, Advisor, RepairMode, RoleName, Thinking
 from playproof.runtime.suggest import no_such
 from playproof.studio.models.model import FOLDER, REPLAY, RUN_ID, Endpoint, Price
 from playproof.studio.models.providers import OPENAI_URL, PROVIDERS, provider_at
+from playproof.studio.saved_settings import saved_keys
 
 Layer = dict[str, Any]
+_LISTED = BeforeValidator(lambda value: value.replace(",", " ").split() if isinstance(value, str) else value)
+_Origin = Annotated[str, Field(pattern=r"^(\*|https?://(\*\.)?[A-Za-z0-9.-]+(:\d+)?)$")]
+_Url = Annotated[str, Field(pattern=r"^https?://[!-~]+$")]
+
+
+def is_loopback(host: str | None) -> bool:
+    with suppress(ValueError):
+        return ipaddress.ip_address((host or "").removeprefix("::ffff:")).is_loopback
+    return host == "localhost"
 
 
 def _bound(layers: list[Layer], key: str, at: str = "base_url", default: str | None = OPENAI_URL) -> Layer:
@@ -96,6 +109,15 @@ class Settings(BaseSettings):
     gate_actors: int = Field(1, ge=1)
     max_running: int = Field(64, ge=1)
     max_queued: int = Field(1000, ge=0)
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65535)
+    token: SecretStr | None = None
+    allowed_hosts: Annotated[list[str], NoDecode, _LISTED] = Field(default_factory=list)
+    embed_origins: Annotated[list[_Origin], NoDecode, _LISTED] = Field(default_factory=list)
+    public_feed: bool = False
+    callback_url: _Url | None = None
+    callback_secret: SecretStr | None = None
+    otlp_endpoint: _Url | None = None
 
     @classmethod
     def settings_customise_sources(cls, settings_cls: Any, init_settings: Any, *_: Any, **__: Any) -> tuple[Any, ...]:
@@ -123,14 +145,34 @@ class Settings(BaseSettings):
         merged |= _bound([*layers, file], "provider")
         merged |= _bound([*layers, stored, openai], "api_key") | {"home": home}
         merged |= _bound([*layers, file], "image_api_key", "image_base_url", None)
+        merged["api_key"] = merged["api_key"] or saved_keys().get(str(merged["base_url"]).rstrip("/"))
+        return cls._of(merged)
+
+    @classmethod
+    def _of(cls, values: Layer) -> Self:
         try:
-            settings = cls(**merged)
+            settings = cls(**values)
         except ValidationError as error:
             problem = error.errors()[0]
             cause = "there is no such setting" if problem["type"] == "extra_forbidden" else problem["msg"].lower()
             name = ".".join(str(part) for part in problem["loc"] if part != "[key]")
             raise BadInput("bad_setting", f'The setting "{name}" is wrong: {cause}.') from None
         return settings._checked()
+
+    def with_model(self, base_url: str, api_key: str | None, **names: str | None) -> Self:
+        """Another choice of model. With no key given, it has only a key that was already meant for that URL."""
+        is_same_place = base_url.rstrip("/") == self.base_url.rstrip("/")
+        known = self.api_key if is_same_place else saved_keys().get(base_url.rstrip("/"))
+        chosen = {name: value or None for name, value in names.items()}
+        return self._of(
+            dict(self) | chosen | {"base_url": base_url, "api_key": known if api_key is None else api_key or None}
+        )
+
+    def as_saved(self) -> Self:
+        """With the choice of model that config.toml now holds."""
+        file = _config_file(self.home)
+        names = {name: file.get(name) for name in ("strong_model", "provider")} | {"model": file.get("model", COMPOSER)}
+        return self.with_model(file.get("base_url", self.base_url), None, **names)
 
     def model_names(self) -> list[str]:
         names = [self.model, self.strong_model, *self.role_models.values(), *self.strong_role_models.values()]
@@ -147,6 +189,11 @@ class Settings(BaseSettings):
         if COMPOSER in self.model_names() and len(self.model_names()) > 1:
             cure = "A strong model, or a model for a role, needs a first model: set --model"
             raise BadInput("bad_setting", f"{cure}. None of them can be the composer.")
+        secret = self.callback_secret.get_secret_value() if self.callback_secret else ""
+        if self.callback_url and not re.fullmatch(r"whsec_([A-Za-z0-9+/]{4})+([A-Za-z0-9+/=]{4})|(?!whsec_).+", secret):
+            raise BadInput(
+                "bad_setting", "A callback is signed, so set callback_secret: any text, or whsec_ and base64."
+            )
         self.model, self.strong_model = _located(self.model), self.strong_model and _located(self.strong_model)
         for table in (self.role_models, self.strong_role_models):
             table |= {role: _located(model) for role, model in table.items()}

@@ -1,6 +1,5 @@
 """Debug skills: a finding's signature, and a change that was seen to turn its gate green. One file each."""
 
-import difflib
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -9,10 +8,9 @@ from pydantic import Field, ValidationError
 
 from playproof.contracts.base import Contract, digest
 from playproof.contracts.errors import BadInput
-from playproof.contracts.run import COMPOSER, RunState
-from playproof.contracts.source import GAME_JSON, Source
+from playproof.contracts.run import RunState
 from playproof.contracts.verdict import Finding
-from playproof.runtime.project import pretty_json
+from playproof.studio.diffs import diff_lines
 from playproof.studio.ladder import gated_findings
 
 MOST_IN_A_PROMPT = 3
@@ -41,32 +39,17 @@ def skill_name(gate: str, signature: str) -> str:
     return "-".join([gate, *words, digest(signature)[:8]])
 
 
-def _texts(source: Source) -> dict[str, str]:
-    return {GAME_JSON: pretty_json(source.game.brief_json()), **source.files}
-
-
-def _fix(before: Source, after: Source) -> list[str]:
-    old, new = _texts(before), _texts(after)
-    return [
-        line
-        for path, text in new.items()
-        for line in difflib.unified_diff(
-            old.get(path, "").splitlines(), text.splitlines(), path, path, n=2, lineterm=""
-        )
-    ]
-
-
 def learnt_from(state: RunState) -> Iterator[Skill]:
     """A gate that was skipped or still fails after the change verifies nothing."""
     failed = {each.source.hash: each for each in state.attempts if each.source}
     judged = {key: (each.source, each.verdict) for key, each in failed.items()}
     if state.status == "succeeded" and state.draft.source:
         judged[state.draft.source.hash] = state.draft.source, state.verdict
-    for mend in state.mends if state.request.model != COMPOSER else []:
+    for mend in state.mends if not state.is_composed else []:
         before, (after, verdict) = failed.get(mend.before), judged.get(mend.after, (None, None))
         if not (before and before.source and after and verdict):
             continue
-        fix = _fix(before.source, after)
+        fix = diff_lines(before.source, after, context=2)
         if not 0 < len(fix) <= MOST_LINES or sum(map(len, fix)) > MOST_CHARACTERS:
             continue
         findings = gated_findings(before)

@@ -1,29 +1,20 @@
-"""The store: runs, checkpoints, model calls, games and versions, in SQLite. Many processes may share it."""
+"""The store's runs: their queue, checkpoints, events and model calls."""
 
-import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock
+from playproof.contracts.assets import ImageFile
+from playproof.contracts.base import digest
+from playproof.contracts.errors import BadInput
+from playproof.contracts.library import Version
+from playproof.contracts.run import RunResult, RunState, Status
+from playproof.contracts.trace import Call, Event, Reply, Usage
+from playproof.studio.database import Database
+from playproof.studio.library import Library
 
-from playproof.contracts.build import BuildResult
-from playproof.contracts.errors import BadInput, Blocked
-from playproof.contracts.run import RunResult, RunState
-from playproof.contracts.source import Source
-from playproof.contracts.storage import StoredSource
-from playproof.contracts.trace import Call, Reply, Usage
-from playproof.contracts.verdict import Proof
-
-MIGRATIONS = Path(__file__).parent / "migrations"
-
-
-@dataclass(frozen=True)
-class Version:
-    source: Source
-    build: BuildResult
-    proof: Proof
+UPLOAD_DAYS = 7
+_ACTIVE = "status IN ('queued', 'running')"
 
 
 @dataclass(frozen=True)
@@ -36,63 +27,143 @@ class Budget:
 
 class Store:
     def __init__(self, home: Path) -> None:
-        try:
-            home.mkdir(parents=True, exist_ok=True)
-            self._db = sqlite3.connect(home / "store.sqlite", timeout=60, isolation_level=None, check_same_thread=False)
-            with FileLock(home / "store.lock"):
-                self._migrate(home)
-        except (OSError, sqlite3.DatabaseError) as error:
-            raise Blocked("home_unusable", f"The home {home} cannot be used ({error}): set PLAYPROOF_HOME.") from None
-
-    def _migrate(self, home: Path) -> None:
-        self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;")
-        steps = sorted(MIGRATIONS.glob("*.sql"))
-        (done,) = self._db.execute("PRAGMA user_version").fetchone()
-        if done > len(steps):
-            raise Blocked("home_too_new", f"The home {home} was written by a later Playproof: upgrade this one.")
-        for number, step in enumerate(steps[done:], done + 1):
-            self._db.executescript(f"BEGIN; {step.read_text(encoding='utf-8')} PRAGMA user_version = {number}; COMMIT;")
+        self._db = Database(home)
+        self.library = Library(self._db)
 
     def close(self) -> None:
         self._db.close()
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        self._db.execute("BEGIN IMMEDIATE")
-        with self._db:
-            yield
+    def earlier_run(self, key: str | None, order_hash: str) -> str | None:
+        """The run that an Idempotency-Key already started."""
+        row = self._db.execute("SELECT run_id, order_hash FROM runs WHERE idempotency_key = ?", key).fetchone()
+        if row and row[1] != order_hash:
+            raise BadInput("key_reused", "That Idempotency-Key was used for a different request.")
+        return str(row[0]) if row else None
+
+    def accept(self, state: RunState, owner: str, room: int, key: str | None = None, order_hash: str = "") -> str:
+        """From here on the run is not lost, whatever dies."""
+        with self._db.writing():
+            if earlier := self.earlier_run(key, order_hash):
+                return earlier
+            self._require_room(owner, room)
+            if state.request.change and state.request.change.base_version:
+                self.library.info(state.game_id)  # it may just have been deleted
+            self._save(state)
+            self._db.execute(
+                "UPDATE runs SET owner = ?, idempotency_key = ?, order_hash = ? WHERE run_id = ?",
+                *(owner, key, order_hash, state.run_id),
+            )
+        return state.run_id
+
+    def requeue(self, state: RunState, owner: str, room: int) -> None:
+        state.status, state.reason, state.error_code = "queued", None, None
+        with self._db.writing():
+            self._require_room(owner, room)
+            self._save(state)
+            self._db.execute(
+                "UPDATE runs SET owner = ?, result = NULL, notices = -1 WHERE run_id = ?", owner, state.run_id
+            )
+
+    def _require_room(self, owner: str, room: int) -> None:
+        if self._db.value(f"SELECT count(*) FROM runs WHERE {_ACTIVE} AND owner = ?", owner) >= room:
+            raise BadInput("queue_full", f"The queue is full, with {room} runs: try again when some finish.")
+
+    def active(self, owner: str) -> list[str]:
+        rows = self._db.execute(f"SELECT run_id FROM runs WHERE {_ACTIVE} AND owner = ? ORDER BY rowid", owner)
+        return [run_id for (run_id,) in rows]
+
+    def is_active(self, run_id: str) -> bool:
+        return bool(self._db.value(f"SELECT 1 FROM runs WHERE run_id = ? AND {_ACTIVE}", run_id))
+
+    def run_ids(self, status: Status | None, limit: int, offset: int) -> list[str]:
+        query = "SELECT run_id FROM runs WHERE ?1 IS NULL OR status = ?1 ORDER BY rowid DESC LIMIT ?2 OFFSET ?3"
+        return [run_id for (run_id,) in self._db.execute(query, status, limit, offset)]
+
+    def tally(self) -> dict[str, int]:
+        return {row[0]: row[1] for row in self._db.execute("SELECT status, count(*) FROM runs GROUP BY status")}
 
     def checkpoint(self, state: RunState) -> None:
-        with self._writing():
+        with self._db.writing():
             self._save(state)
 
     def _save(self, state: RunState) -> None:
         self._db.execute(
-            "INSERT INTO runs (run_id, status, max_cost, max_tokens) VALUES (?, ?, ?, ?)"
-            " ON CONFLICT DO UPDATE SET status = excluded.status",
-            (state.run_id, state.status, state.request.max_cost, state.request.max_tokens),
+            "INSERT INTO runs (run_id, game_id, status, max_cost, max_tokens) VALUES (?, ?, ?, ?, ?)"
+            " ON CONFLICT (run_id) DO UPDATE SET status = excluded.status",
+            *(state.run_id, state.game_id, state.status, state.request.max_cost, state.request.max_tokens),
         )
         self._db.execute(
             "INSERT INTO checkpoints VALUES (?, ?, ?)"
             " ON CONFLICT DO UPDATE SET seq = excluded.seq, state = excluded.state WHERE excluded.seq >= seq",
-            (state.run_id, state.seq, state.model_dump_json()),
+            *(state.run_id, state.seq, state.model_dump_json()),
         )
 
     def state(self, run_id: str) -> RunState:
-        if not (row := self._db.execute("SELECT state FROM checkpoints WHERE run_id = ?", (run_id,)).fetchone()):
+        if not (text := self._db.value("SELECT state FROM checkpoints WHERE run_id = ?", run_id)):
             raise BadInput("unknown_run", f'There is no run "{run_id}" in this home.')
-        return RunState.model_validate_json(row[0])
+        return RunState.model_validate_json(text)
 
     def result(self, run_id: str) -> RunResult | None:
-        row = self._db.execute("SELECT result FROM runs WHERE run_id = ? AND result NOT NULL", (run_id,)).fetchone()
-        return RunResult.model_validate_json(row[0]) if row else None
+        """None while it is queued or running."""
+        text = self._db.value("SELECT result FROM runs WHERE run_id = ?", run_id)
+        return RunResult.model_validate_json(text) if text else None
+
+    def finish(self, state: RunState, result: RunResult, made: Version | None, last: Event) -> None:
+        """The one place where a result is written. It numbers the version, if the run made one."""
+        with self._db.writing():
+            self._save(state)
+            if made:
+                result.link(self.library.add_version(state, made))
+            self._db.execute(
+                "UPDATE runs SET result = ?, notices = iif(owner = 'service', 0, -1) WHERE run_id = ?",
+                *(result.model_dump_json(), state.run_id),
+            )
+            self._tell([last])
+
+    def finished_runs(self) -> Iterator[RunState]:
+        rows = self._db.execute("SELECT state FROM runs JOIN checkpoints USING (run_id) WHERE result NOT NULL")
+        return (RunState.model_validate_json(state) for (state,) in rows)
+
+    def unnotified(self) -> list[tuple[str, int]]:
+        """The service's stopped runs whose callback is still due, each with the tries so far."""
+        return [(row[0], row[1]) for row in self._db.execute("SELECT run_id, notices FROM runs WHERE notices >= 0")]
+
+    def note_notice(self, run_id: str, tries: int) -> None:
+        self._db.execute("UPDATE runs SET notices = ? WHERE run_id = ? AND notices >= 0", tries, run_id)
+
+    def tell(self, events: list[Event]) -> None:
+        with self._db.writing():
+            self._tell(events)
+
+    def _tell(self, events: list[Event]) -> None:
+        for event in events:
+            self._db.execute("INSERT INTO events (run_id, event) VALUES (?, ?)", event.run_id, event.model_dump_json())
+
+    def events(self, after: int, run_id: str | None = None) -> list[tuple[int, Event]]:
+        """Of one run, or of all."""
+        where, values = ("AND run_id = ?", [run_id]) if run_id else ("", [])
+        rows = self._db.execute(f"SELECT id, event FROM events WHERE id > ? {where} ORDER BY id", after, *values)
+        return [(number, Event.model_validate_json(text)) for number, text in rows]
+
+    def last_event(self) -> int:
+        return int(self._db.value("SELECT max(id) FROM events") or 0)
+
+    def keep_upload(self, image: ImageFile) -> str:
+        text = image.model_dump_json()
+        upload_id = f"upload-{digest(text)[:20]}"
+        self._db.execute("DELETE FROM uploads WHERE created_at < date('now', ?)", f"-{UPLOAD_DAYS} days")
+        self._db.execute("INSERT OR REPLACE INTO uploads (upload_id, image) VALUES (?, ?)", upload_id, text)
+        return upload_id
+
+    def upload(self, upload_id: str) -> ImageFile:
+        if not (text := self._db.value("SELECT image FROM uploads WHERE upload_id = ?", upload_id)):
+            raise BadInput("unknown_upload", f'There is no upload "{upload_id}". One is kept for {UPLOAD_DAYS} days.')
+        return ImageFile.model_validate_json(text)
 
     def reply(self, run_id: str, key: str) -> Reply | None:
-        row = self._db.execute(
-            "SELECT call FROM calls WHERE run_id = ? AND key = ? AND json_extract(call, '$.reply') NOT NULL",
-            (run_id, key),
-        ).fetchone()
-        return Call.model_validate_json(row[0]).reply if row else None
+        query = "SELECT call FROM calls WHERE run_id = ? AND key = ? AND json_extract(call, '$.reply') NOT NULL"
+        text = self._db.value(query, run_id, key)
+        return Call.model_validate_json(text).reply if text else None
 
     def budget(self, run_id: str) -> Budget:
         """Only the holder of a run's lease spends from it. Tokens count where there is no price."""
@@ -101,17 +172,16 @@ class Store:
                 "SELECT max_cost, max_tokens, max_cost - total(cost),"
                 " max_tokens - coalesce(sum(tokens) FILTER (WHERE cost IS NULL), 0)"
                 " FROM runs LEFT JOIN calls USING (run_id) WHERE run_id = ?",
-                (run_id,),
+                run_id,
             ).fetchone()
         )
 
     def hold(self, run_id: str, key: str, tokens: int, cost: float | None) -> int | None:
-        return self._db.execute(
-            "INSERT INTO calls (run_id, key, tokens, cost) VALUES (?, ?, ?, ?)", (run_id, key, tokens, cost)
-        ).lastrowid
+        statement = "INSERT INTO calls (run_id, key, tokens, cost) VALUES (?, ?, ?, ?)"
+        return self._db.execute(statement, run_id, key, tokens, cost).lastrowid
 
     def release(self, held: int | None) -> None:
-        self._db.execute("DELETE FROM calls WHERE id = ?", (held,))
+        self._db.execute("DELETE FROM calls WHERE id = ?", held)
 
     def record(self, call: Call) -> None:
         """Settles the call's reservation. One that may be billed, but reports no usage, keeps all that it reserved."""
@@ -121,70 +191,9 @@ class Store:
         self._db.execute(
             "UPDATE calls SET call = ?, tokens = coalesce(?, tokens), cost = coalesce(?, cost)"
             " WHERE id = (SELECT max(id) FROM calls WHERE run_id = ? AND key = ?) AND call IS NULL",
-            (call.model_dump_json(exclude_defaults=True), tokens, usage.cost, call.run_id, call.key),
+            *(call.model_dump_json(exclude_defaults=True), tokens, usage.cost, call.run_id, call.key),
         )
-
-    def finished_runs(self) -> Iterator[RunState]:
-        rows = self._db.execute("SELECT state FROM runs JOIN checkpoints USING (run_id) WHERE result NOT NULL")
-        return (RunState.model_validate_json(state) for (state,) in rows)
-
-    def first_run(self, game_id: str) -> RunState:
-        (run_id,) = self._db.execute(
-            "SELECT run_id FROM versions WHERE game_id = ? ORDER BY version", (game_id,)
-        ).fetchone()
-        return self.state(run_id)
 
     def calls(self, run_id: str) -> list[Call]:
-        rows = self._db.execute("SELECT call FROM calls WHERE run_id = ? AND call NOT NULL ORDER BY id", (run_id,))
+        rows = self._db.execute("SELECT call FROM calls WHERE run_id = ? AND call NOT NULL ORDER BY id", run_id)
         return [Call.model_validate_json(text) for (text,) in rows]
-
-    def keep_source(self, stored: StoredSource) -> None:
-        self._db.execute(
-            "INSERT INTO sources VALUES (?, ?, ?, ?)"
-            " ON CONFLICT DO UPDATE SET status = excluded.status WHERE status IN ('draft', 'orphan')",
-            (stored.game_id, stored.source_hash, stored.status, stored.source.model_dump_json(exclude_defaults=True)),
-        )
-
-    def finish(self, state: RunState, result: RunResult, made: Version | None) -> None:
-        """The one place where a result is written. It numbers the version, if the run made one."""
-        with self._writing():
-            self._save(state)
-            if made:
-                game, hashes = state.game_id, made.build.summary
-                (latest,) = self._db.execute("SELECT max(version) FROM versions WHERE game_id = ?", (game,)).fetchone()
-                result.version = (latest or 0) + 1
-                self.keep_source(
-                    StoredSource(game_id=game, source_hash=hashes.source_hash, status="built", source=made.source)
-                )
-                self._db.execute("INSERT OR IGNORE INTO games VALUES (?, ?)", (game, result.version))
-                self._db.execute(
-                    "INSERT OR IGNORE INTO packages VALUES (?, ?)",
-                    (hashes.build_input_hash, made.build.model_dump_json()),
-                )
-                self._db.execute(
-                    "INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?)",
-                    (
-                        game,
-                        result.version,
-                        state.run_id,
-                        hashes.source_hash,
-                        hashes.build_input_hash,
-                        made.proof.model_dump_json(),
-                    ),
-                )
-            self._db.execute("UPDATE runs SET result = ? WHERE run_id = ?", (result.model_dump_json(), state.run_id))
-
-    def current(self, game_id: str) -> Version:
-        row = self._db.execute(
-            "SELECT source, build, proof FROM games JOIN versions USING (game_id)"
-            " JOIN sources USING (game_id, source_hash) JOIN packages USING (build_input_hash)"
-            " WHERE game_id = ? AND version = current_version",
-            (game_id,),
-        ).fetchone()
-        if not row:
-            raise BadInput("unknown_game", f'"{game_id}" is neither a folder nor a game in this home.')
-        return Version(
-            Source.model_validate_json(row[0]),
-            BuildResult.model_validate_json(row[1]),
-            Proof.model_validate_json(row[2]),
-        )

@@ -28,6 +28,7 @@ def home(tmp_path_factory):
             if name.startswith(("PLAYPROOF_", "OPENAI_")) and name != "PLAYPROOF_BROWSER":
                 patch.delenv(name)
         patch.setenv("PLAYPROOF_HOME", str(path))
+        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
         yield path
 
 

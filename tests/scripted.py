@@ -48,6 +48,8 @@ def good_replies():
         "config": levels.model_dump_json(),
         "asset": assets.model_dump_json(),
         "review": '{"problems": [], "verdict": "pass"}',
+        "modify": "cannot: nothing is scripted",
+        "safety": '{"objections": [], "verdict": "safe"}',
         "player": '{"advice": []}',
     }
 

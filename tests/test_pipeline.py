@@ -245,7 +245,7 @@ def test_a_run_stops_before_it_could_pass_its_budget(studio, scripted):
 def test_an_actor_that_dies_costs_no_attempt(pool, node, studio, scripted):
     def kill(event):
         if (event.node, event.kind) == (node, "started"):
-            ray.kill(studio._started().pools[pool].actors[0], no_restart=False)
+            ray.kill(studio._office.company().pools[pool].actors[0], no_restart=False)
 
     server = scripted(design=[Raw(body=completion(design()), delay=0.5)])
     result = studio.make(BRIEF, on_event=kill, **server.settings)

@@ -17,7 +17,7 @@ from playproof.studio.home import Home
 from playproof.studio.models.line import Line
 from playproof.studio.models.providers import provider_at
 from playproof.studio.replies.reading import json_object
-from playproof.studio.request import new_request
+from playproof.studio.request import new_state
 from playproof.studio.settings import Settings
 from playproof.studio.store import Store
 
@@ -29,7 +29,7 @@ class Caller:
     def __init__(self, path, server, tier="stage1", **given):
         self.server, self.tier, self.store = server, tier, Store(path)
         self.settings = Settings.load({"home": path, **server.settings, **given})
-        self.home, self.request = Home(path, path), new_request("b", self.settings, None, {})
+        self.home, self.request = Home(path, path), new_state("make", "b", self.settings, self.store).request
         self.store.checkpoint(RunState(run_id="run", game_id="game", request=self.request))
         self.count = 0
 

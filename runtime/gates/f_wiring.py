@@ -64,6 +64,7 @@ def _unused_code(play: Playtest, hooks: list[list[str]]) -> Iterator[Finding]:
 
 async def check(play: Playtest) -> list[Finding]:
     facts, definition = await play.facts("wiring"), play.definition
+    play.texts = [text[:1000].encode(errors="replace").decode() for text in facts["texts"]]
     findings = [*unresolved(play.source), *_unused_code(play, facts["hooks"])]
     mentioned = {text for code in play.source.files.values() for text in read_script(code).strings}
     mentioned |= {text for _, text in strings_in([[each.params for each in definition.behaviors], definition.state])}

@@ -52,7 +52,7 @@ export interface Entity extends Point {
 
 export interface Rt {
   state: any; // ALL game data lives here or on entities. Plain data only. Reset each level, but for `carry`
-  readonly config: Record<string, number>;
+  readonly config: Record<string, number>; // reading a key that it lacks throws
   level: any; // this scene's `data`, plus index (from 0), count, name, map (rows), width, height (of the world)
   readonly time: number; // since this level began
   readonly width: number; // of the screen

@@ -3,12 +3,13 @@
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from random import Random
 from typing import Any
 
-from jsonpointer import set_pointer
+from jsonpointer import JsonPointerException, set_pointer
 
 from playproof.runtime import sprites
 from playproof.runtime.project import source_of
@@ -62,13 +63,24 @@ class _Composition:
         if not self.cautious:
             self._set_numbers()
 
-        game = json.loads(self._worded(json.dumps(self.game, ensure_ascii=False)))
-        game["gameDefinition"]["howToPlay"] += "".join(f" {each}".format_map(self._names()) for each in self.said)
+        game = self._written()
         if title and title[1].strip():
             game["gameDefinition"]["title"] = title[1].strip()
         files = {path: self._worded(text) for path, text in self.base.source.files.items()}
         notes = self.base.notes.model_copy(update={"assets": self.about})
         return replace(self.base, source=source_of(game, files), notes=notes), reading.unmet()
+
+    def with_options(self) -> dict[str, Any] | None:
+        self.guide.numbers, self.reading.language = {}, self.definition["language"][:2]
+        if not self._add_options():
+            return None
+        self._set_numbers()
+        return self._written()
+
+    def _written(self) -> dict[str, Any]:
+        game: dict[str, Any] = json.loads(self._worded(json.dumps(self.game, ensure_ascii=False)))
+        game["gameDefinition"]["howToPlay"] += "".join(f" {each}".format_map(self._names()) for each in self.said)
+        return game
 
     def _is_asked(self, option: Option) -> bool:
         return bool(self.reading.find(option.words)) or any(
@@ -80,8 +92,8 @@ class _Composition:
     def _fits(tunable: Any, value: float) -> bool:
         return not tunable or bool(tunable["min"] <= value <= tunable["max"])
 
-    def _add_options(self) -> None:
-        guide = self.guide
+    def _add_options(self) -> bool:
+        guide, added = self.guide, False
         for option in [*guide.options.values(), *(vocabulary().addons[name] for name in guide.addons)]:
             if not self._is_asked(option):
                 continue
@@ -92,6 +104,8 @@ class _Composition:
             self.said += filter(None, [option.says.get(self.reading.language)])
             guide.cast |= option.cast
             guide.numbers |= option.numbers
+            added = True
+        return added
 
     def _recast(self) -> None:
         assets = self.game["assets"]
@@ -157,6 +171,13 @@ class _Composition:
             return json.dumps(literals[literal[0]], ensure_ascii=False) if literal[0] in literals else literal[0]
 
         return re.sub(r'"(?:[^"\\\n]|\\.)*"', reword, text)
+
+
+def with_options(reading: Reading, finished: Recipe, guide: Guide) -> dict[str, Any] | None:
+    """The game.json of a game that grew from a recipe, with those of the recipe's options that are asked for."""
+    with suppress(JsonPointerException, LookupError):  # it has grown too far from the recipe
+        return _Composition(reading, finished, guide, 0, cautious=False).with_options()
+    return None
 
 
 @lru_cache(maxsize=32)

@@ -30,6 +30,19 @@ def _before(reading: Reading, stop: int) -> tuple[Number, int] | None:
     return (total, start) if start < stop else None
 
 
+def numbers_in(reading: Reading) -> list[Number]:
+    """Every number among the words that are still free, which it marks as used."""
+    found, stop = [], len(reading.words)
+    while stop:
+        if not reading.words[stop - 1].used and (number := _before(reading, stop)):
+            found.append(number[0])
+            reading.use(range(number[1], stop))
+            stop = number[1]
+        else:
+            stop -= 1
+    return found[::-1]
+
+
 def quantity(reading: Reading, unit: range) -> tuple[Number, range] | None:
     """The number that goes with a unit: "3 lives", "3 条命" or "lives: 3"."""
     for stop in range(unit.start, unit.start - 3, -1):  # as in 3 条命 and "15 falling apples"

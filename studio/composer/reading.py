@@ -114,6 +114,9 @@ class Reading:
             for index in span:
                 self.words[index].used = True
 
+    def is_understood(self) -> bool:
+        return all(word.is_known for word in self.words)
+
     def quote(self, span: range) -> str:
         return " ".join(self.brief[self.words[span.start].start : self.words[span.stop - 1].end].split())
 

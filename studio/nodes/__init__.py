@@ -2,8 +2,9 @@
 
 from collections.abc import Awaitable, Callable
 
+from playproof.studio.nodes.changing import modify
 from playproof.studio.nodes.drafting import classify, design, fill
-from playproof.studio.nodes.finishing import emit, give_up, polish, review
+from playproof.studio.nodes.finishing import emit, give_up, polish, review, safety
 from playproof.studio.nodes.mending import escalate, ladder, redesign, repair, rewrite
 from playproof.studio.nodes.proving import build, drop_seeds, play, tune, validate
 from playproof.studio.run import Run
@@ -11,10 +12,10 @@ from playproof.studio.run import Run
 NODES: dict[str, Callable[[Run], Awaitable[None]]] = {
     node.__name__: node
     for group in (
-        (classify, design, fill),
+        (classify, design, fill, modify),
         (validate, build, play, tune, drop_seeds),
         (ladder, escalate, redesign, rewrite, repair),
-        (review, polish, emit, give_up),
+        (review, safety, polish, emit, give_up),
     )
     for node in group
 }

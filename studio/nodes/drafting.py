@@ -6,7 +6,6 @@ from typing import Any
 from playproof.contracts.archetypes import ARCHETYPES, GENERIC
 from playproof.contracts.errors import BadInput
 from playproof.contracts.profile import Profile
-from playproof.contracts.run import COMPOSER
 from playproof.contracts.verdict import GateResult, Invalid, Verdict
 from playproof.runtime.recipe import recipe
 from playproof.studio.assembly import assemble
@@ -28,7 +27,7 @@ def _in_table(run: Run, profile: Profile) -> Profile:
 
 
 async def classify(run: Run) -> None:
-    if run.state.model == COMPOSER:
+    if run.state.is_composed:
         run.say("note", "No model is set, so the composer is varying a recipe. For any game, pass --model.")
     try:
         run.state.profile = _in_table(run, await run.ask(Classify()))
@@ -38,7 +37,7 @@ async def classify(run: Run) -> None:
 
 
 async def design(run: Run) -> None:
-    state, composing = run.state, run.state.model == COMPOSER
+    state, composing = run.state, run.state.is_composed
     state.verdict = None
     try:
         made = await run.ask(Designer())

@@ -3,12 +3,14 @@
 from playproof.contracts.errors import PlayproofError
 from playproof.contracts.source import Source
 from playproof.contracts.verdict import Invalid, Proof, unusable
+from playproof.runtime.project import source_texts
 from playproof.studio import ladder
 from playproof.studio.feedback import advice_turn, play_log, rejection
 from playproof.studio.roles.logic import Repair
 from playproof.studio.roles.player import Player
 from playproof.studio.roles.review import Reviewer
 from playproof.studio.roles.role import Answer, Output
+from playproof.studio.roles.safety import Safety
 from playproof.studio.run import Run
 
 
@@ -60,12 +62,35 @@ async def polish(run: Run) -> None:
     run.say("note", f"Polished on a player's advice: {' '.join(advice)}" if advice else "The player had no advice.")
 
 
+async def safety(run: Run) -> None:
+    """A review that cannot be read is asked for once more, and passes nothing."""
+    answer = await run.answer(Safety(), [], run.state.base)
+    if answer.value is None:
+        answer = await run.answer(Safety(), [rejection(answer.findings)], run.state.base, step=1)
+    if answer.value is None:
+        raise PlayproofError("review_unusable", f"The model's safety review could not be read. {answer.findings[0]}")
+    run.state.objections = answer.value
+
+
+def _report_changes(run: Run, base: Source) -> None:
+    before, after = source_texts(base), source_texts(run.source)
+    run.state.changes += [f"The model changed {path}." for path, text in after.items() if before.get(path) != text]
+    for claim in base.game.claims:
+        if claim not in run.source.game.claims:
+            run.warn(f'The change rewrote or dropped the claim "{claim.says}".')
+
+
 async def emit(run: Run) -> None:
-    state, built = run.state, await run.built(run.source)
-    assert state.draft.assets
+    state = run.state
+    if not state.draft.source:  # a draft or a safety review
+        state.status = "succeeded"
+        return
+    built = await run.built(run.source)
     await run.proof(run.source)  # a resumed run may fail to get it, and must then not count as finished
-    for warning in [*state.draft.assets.warnings, *built.summary.log]:
+    for warning in [*(state.draft.assets.warnings if state.draft.assets else []), *built.summary.log]:
         run.warn(warning)
+    if state.base and state.asks_model:
+        _report_changes(run, state.base)
     asked, found = state.request.difficulty, state.verdict and state.verdict.difficulty
     if asked and (not found or found.level != asked):
         why = f"the nearest within its ranges is {found.level}" if found else "its difficulty cannot be estimated"
@@ -76,4 +101,6 @@ async def emit(run: Run) -> None:
 async def give_up(run: Run) -> None:
     attempts = run.state.attempts
     finding = (ladder.best(attempts) or attempts[-1]).findings[0]
-    run.stop("failed", "gave_up", f"No game passed in {len(attempts)} attempt{'s' * (len(attempts) > 1)}. {finding}")
+    tries = f"{len(attempts)} attempt{'s' * (len(attempts) > 1)}"
+    what = "The changed game does not pass, so nothing was changed" if run.state.base else f"No game passed in {tries}"
+    run.stop("failed", "gave_up", f"{what}. {finding}")

@@ -6,7 +6,7 @@ from playproof.contracts.verdict import Invalid, unusable
 from playproof.studio.assembly import level_edits
 from playproof.studio.edits import edited, require_unweakened, revised
 from playproof.studio.feedback import findings_turn
-from playproof.studio.ladder import REPEATED, best_of_draft, disputed, gated_findings, owner, repeats
+from playproof.studio.ladder import REPEATED, best_of_draft, disputed, gated_findings, has_failed, owner, repeats
 from playproof.studio.roles.asset import Asset
 from playproof.studio.roles.config import Config
 from playproof.studio.roles.design import Redesign
@@ -30,7 +30,7 @@ async def escalate(run: Run) -> None:
     state.tier = "stage2"
     state.escalations.append(Escalation(fail_count=len(state.attempts), from_model=before, to_model=state.model))
     if state.request.redraft:
-        state.draft = Draft(first_attempt=len(state.attempts))
+        state.draft = Draft(design=state.given_design, first_attempt=len(state.attempts))
     for turn in (turn for turns in state.draft.turns.values() for turn in turns):
         turn.extras = {}  # one provider's fields mean nothing to another
     stronger = state.model if state.model != before else "the stronger models"
@@ -55,10 +55,9 @@ async def redesign(run: Run) -> None:
 
 def _accept(run: Run, before: Source, after: Source) -> None:
     """What has failed once is not played again."""
-    state = run.state
-    if any(each.source and each.source.hash == after.hash for each in state.attempts[state.draft.first_attempt :]):
+    if has_failed(run.state, after):
         raise unusable(REPEATED)
-    state.draft.source = require_unweakened(before, after)
+    run.state.draft.source = require_unweakened(before, after)
 
 
 async def rewrite(run: Run) -> None:

@@ -28,13 +28,13 @@ async def build(run: Run) -> None:
 async def play(run: Run) -> None:
     state, proof = run.state, await run.proof(run.source)
     state.verdict, state.unproven_seeds = proof.verdict.model_copy(deep=True), proof.unproven_seeds
-    if state.verdict.passed:
-        return
-    assert state.draft.design
-    if copied := await asyncio.to_thread(copied_code, run.source, state.draft.design, run.own_recipes):
-        gate = state.verdict.gates[GATE]
-        state.verdict.gates[GATE] = GateResult.of([copied, *gate.findings], gate.seconds)
-    raise Invalid([finding for _, finding in state.verdict.errors()])
+    gates, design = state.verdict.gates, None if state.verdict.passed else state.draft.design
+    if design and (copied := await asyncio.to_thread(copied_code, run.source, design, run.own_recipes)):
+        gates[GATE] = GateResult.of([copied, *gates[GATE].findings], gates[GATE].seconds)
+    for name, gate in gates.items():
+        run.say("gate", "skipped" if gate.skipped else "pass" if gate.passed else "fail", gate.seconds, name)
+    if not state.verdict.passed:
+        raise Invalid([finding for _, finding in state.verdict.errors()])
 
 
 async def tune(run: Run) -> None:

@@ -3,7 +3,7 @@ from typing import Any
 from playproof.contracts.design import Design
 from playproof.contracts.verdict import Finding, Invalid
 from playproof.runtime.recipe import Recipe, recipe
-from playproof.runtime.references import Names, blueprint_faults, strings_in
+from playproof.runtime.references import design_findings, strings_in
 from playproof.studio.art import unplaced
 from playproof.studio.replies.habits import design_as_meant, with_ranges
 from playproof.studio.replies.patches import merged
@@ -56,9 +56,8 @@ class Designer(Role[Design]):
         else:
             answer = merged({"profile": task.profile.model_dump()}, answer) | {"extends": False, "keepsLevels": False}
         design = shaped(Design, with_ranges(answer))
-        names = Names.of(design.game_definition, design.config, design.assets)
-        if faults := list(blueprint_faults(design.game_definition, design.profile, design.claims, names)):
-            raise Invalid([Finding(message=message, pointer=pointer) for pointer, message in faults])
+        if findings := design_findings(design):
+            raise Invalid(findings)
         if missing := unplaced(task.uploads, design):
             raise Invalid(
                 [

@@ -97,6 +97,8 @@ function createProbe(app: App, claims: Claim[]) {
     advanceControl: () => controls().advance(),
     wiring: () => ({
       seen: [...witness.types],
+      // For the safety review. A counter would fill the list, so of texts that differ only in digits, one is kept.
+      texts: [...new Map([...witness.texts].map((text) => [text.replace(/\d+/g, "0"), text])).values()].slice(0, 2000),
       hooks: sim.behaviors.map((hooks) => HOOK_NAMES.filter((name) => typeof hooks[name] === "function")),
     }),
     faults() {

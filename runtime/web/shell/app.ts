@@ -95,6 +95,7 @@ export class App {
 
   /** Starts a game on one of the proven seeds, from the first level or the saved one. */
   begin(fromSaved: boolean): void {
+    this.tell({ type: "start" });
     const { seeds } = this.sim.def;
     const others = seeds.filter((seed) => seeds.length === 1 || seed !== this.sim.world.seed);
     const seed = others[Math.floor(Math.random() * others.length)] as number;
@@ -164,7 +165,12 @@ export class App {
         best: Math.max(this.saved.now.best, this.score ?? 0),
         ...(status !== "lost" && { level: 0, carried: {} }),
       });
-      this.tell({ type: "end", status, score: this.score });
+      this.tell({
+        type: "end",
+        status,
+        score: this.score,
+        completed: status !== "lost" || sim.game.profile.goalKind === "score",
+      });
     }
     this.show(status === "cleared" ? "cleared" : "ended");
   }

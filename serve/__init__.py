@@ -1,0 +1,1 @@
+"""The service: the HTTP API on Ray Serve, and the web studio."""
