@@ -242,6 +242,7 @@ def serve(
     from playproof.serve.launch import serving
 
     with serving({"host": host, "port": port, "model": model, "base_url": base_url}) as url:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # Ray has set one that prints a stack
         print(f"Playproof is at {url} (Ctrl-C stops it)", file=sys.stderr, flush=True)
         while True:
             time.sleep(3600)

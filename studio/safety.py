@@ -50,6 +50,7 @@ _LEET = str.maketrans("013457@$", "oieastas")
 _REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|u\{([0-9a-fA-F]{1,5})\})")
 _HIDING = re.compile(r"from(CharCode|CodePoint)\s*(\.apply\b|\(\s*(\.\.\.|(\w+\s*,\s*){5}))|(\\x[0-9a-fA-F]{2}){8}")
+_NOT_WORDS = re.compile(r"/gameDefinition/scenes/\d+/map/\d+|/assets/[^/]+/pixels/\d+")
 _ACTIVE_SVG = {"script", "foreignobject", "iframe", "embed", "object", "handler", "a"}
 
 
@@ -90,7 +91,7 @@ def _in_svg(path: str, data: bytes) -> Iterator[str]:
 
 def _objections(source: Source, seen: list[str]) -> Iterator[str]:
     for pointer, text in strings_in(source.game.model_dump(mode="json", exclude={"claims"})):
-        if not text.startswith("$") or " " in text:
+        if not _NOT_WORDS.fullmatch(pointer) and (not text.startswith("$") or " " in text):
             yield from _said(f"{GAME_JSON} {pointer}", text)
     for path, code in source.files.items():
         imports = {name for name, _ in read_script(code).imports}

@@ -1,12 +1,11 @@
 import asyncio
 import os
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
 from scripted import Scripted
+from served import PLAYPROOF, Served, Sink
 
 from playproof import Studio
 from playproof.contracts.build import BuildRequest
@@ -15,8 +14,6 @@ from playproof.runtime.inspector import Inspector
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
-
-PLAYPROOF = str(Path(sys.executable).with_name("playproof"))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -36,6 +33,26 @@ def home(tmp_path_factory):
 def studio(home):
     with Studio() as shared:
         yield shared
+
+
+@pytest.fixture(scope="session")
+def sink():
+    return Sink()
+
+
+@pytest.fixture(scope="session")
+def running_service(tmp_path_factory, sink):
+    settings = {"callback_url": f"{sink.url}/done", "callback_secret": sink.SECRET, "otlp_endpoint": sink.url}
+    settings |= {"max_running": "2", "max_queued": "2", "allowed_hosts": "games.example"}
+    with Served(tmp_path_factory.mktemp("served"), embed_origins="https://blog.example", **settings) as served:
+        yield served
+
+
+@pytest.fixture
+def service(running_service):
+    """Each test finds it with no model."""
+    yield running_service
+    running_service.use(None)
 
 
 @pytest.fixture

@@ -17,8 +17,8 @@ from pathlib import Path
 import playwright
 import psutil
 import pytest
-from conftest import PLAYPROOF
 from scripted import BRIEF, Raw
+from served import PLAYPROOF
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="it reads Linux's own records")
 
@@ -32,12 +32,20 @@ with Studio() as studio:
     first.join()
     assert studio.make("a match-3 game").status == "succeeded"
 """
+SERVICE = """
+from playproof import Studio
+from playproof.serve.launch import serving
+with serving({"port": 0}) as url:
+    assert Studio(url).make("a match-3 game").status == "succeeded"
+"""
 
 
 @linux
 @pytest.mark.skipif(not shutil.which("strace"), reason="strace is not installed")
 @pytest.mark.parametrize(
-    "command", [[PLAYPROOF, "make", "a match-3 game"], [sys.executable, "-c", NOTEBOOK]], ids=["command", "notebook"]
+    "command",
+    [[PLAYPROOF, "make", "a match-3 game"], [sys.executable, "-c", SERVICE], [sys.executable, "-c", NOTEBOOK]],
+    ids=["command", "service", "notebook"],
 )
 def test_every_socket_is_on_loopback(command, tmp_path):
     log = tmp_path / "strace.log"

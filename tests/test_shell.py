@@ -1,12 +1,12 @@
 """The shipped page, from file://, on the real clock, as a player meets it."""
 
 import os
-import shutil
 from concurrent.futures import ThreadPoolExecutor
-from functools import wraps
+from functools import partial, wraps
 
+from browsing import with_browser
 from games import changed, in_update
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from playproof.contracts.build import BuildRequest
 from playproof.runtime.build import build
@@ -19,28 +19,20 @@ BEE = "__GameBundle.app.sim.rt.one('bee').x"
 
 
 def in_browser(test):
-    """Gives a test `open(source)`. It runs on its own thread, where Playwright's blocking API may have the loop."""
-
-    def run(tmp_path):
-        with sync_playwright() as playwright:
-            path = os.environ.get("PLAYPROOF_BROWSER") or shutil.which("chromium-headless-shell")
-            browser = playwright.chromium.launch(executable_path=path)
-
-            def open_game(source, host=None, watch=None, **context):
-                built = build(BuildRequest(source=source))
-                html = replay_page(source, built, watch) if watch else built.html
-                (tmp_path / "game.html").write_text(html, encoding="utf-8")
-                (tmp_path / "host.html").write_text(host or "", encoding="utf-8")
-                page = browser.new_context(offline=True, **context).new_page()
-                page.set_default_timeout(15_000)
-                page.goto((tmp_path / ("host.html" if host else "game.html")).as_uri())
-                return page
-
-            test(open_game)
+    """Gives a test `open(source)`."""
 
     def outer(tmp_path):
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(run, tmp_path).result()
+        def open_game(browser, source, host=None, watch=None, **context):
+            built = build(BuildRequest(source=source))
+            html = replay_page(source, built, watch) if watch else built.html
+            (tmp_path / "game.html").write_text(html, encoding="utf-8")
+            (tmp_path / "host.html").write_text(host or "", encoding="utf-8")
+            page = browser.new_context(offline=True, **context).new_page()
+            page.set_default_timeout(15_000)
+            page.goto((tmp_path / ("host.html" if host else "game.html")).as_uri())
+            return page
+
+        with_browser(lambda browser: test(partial(open_game, browser)))
 
     outer = wraps(test)(outer)
     del outer.__wrapped__  # or pytest would ask for a fixture called open_game

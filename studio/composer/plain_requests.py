@@ -88,7 +88,8 @@ class _Request:
         """What a user may call an asset: its id, or what it shows."""
         spec, definition = self.game["assets"][asset], self.game["gameDefinition"]
         shown = sprites.plain(spec.get("emoji") or "")
-        said = [self._read().quote(noun.span) for noun in nouns(self._read()) if noun.emoji == shown]
+        reading = self._read(*_words().around_sprites, *_words().around_numbers)
+        said = [reading.quote(noun.span) for noun in nouns(reading) if noun.emoji == shown]
         called = [word for word in sprites.names().get(shown, "").split("-") if word not in ("", "face", "of")][-1:]
         types = [name for name, each in definition["entities"].items() if each["render"]["asset"] == asset]
         stock = recipe(self._source.game.profile.archetype)
@@ -130,7 +131,7 @@ class _Request:
         if way and not (bool(set(way.of) & set(parts)) if way.of else "every" not in parts):
             return None
         up, down = (reading.find(way.up), reading.find(way.down)) if way else ([], [])
-        units = reading.find(self._guide.numbers[key].units) if key in self._guide.numbers else []
+        units = reading.find([key, *(self._guide.numbers[key].units if key in self._guide.numbers else [])])
         named = [reading.find(self._called(part)) for part in parts if not (way and part in way.of)]
         if (way and bool(up) == bool(down)) or not (units or all(named)):
             return None

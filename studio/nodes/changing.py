@@ -59,7 +59,7 @@ def _require_within_bounds(state: RunState, change: Change, base: Source, before
         raise unusable(f"Only {change.module} may change. Send that file, and no edits.")
     if state.request.kind == "extend" and (gone := list(removals(base.game, after.game))):
         raise unusable(f"An extension removes nothing, but this takes something from {', '.join(gone)}.")
-    if after == base:
+    if not _differs_in_play(base, after):
         raise unusable('The reply changes nothing. If there is nothing to do, answer "cannot: " and why.')
     if before is base:
         return
