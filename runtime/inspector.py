@@ -116,13 +116,14 @@ class Inspector:
     async def in_tab(self, work: Callable[[Tab], Awaitable[Result]]) -> Result:
         """Does some work in a fresh tab, and again in a new browser if this one dies."""
         async with self._turn:
-            for _ in range(_TRIES):
+            for attempt in range(_TRIES):
                 await self._ready()
                 assert self._next_tab
                 opening, self._next_tab, tab = self._next_tab, None, None
                 self._checks += 1
                 try:
                     tab = await opening
+                    tab.is_retry = attempt > 0
                     result = await work(tab)
                 except PlaywrightError as error:  # the browser died, which says nothing about the game
                     cause, self._checks = error.message.splitlines()[0], CHECKS_PER_BROWSER

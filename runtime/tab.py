@@ -45,6 +45,8 @@ class Tab:
     def __init__(self, page: Page, cdp: CDPSession, system: CDPSession) -> None:
         self.page, self.cdp, self._system = page, cdp, system
         self.requests: list[str] = []
+        self.is_retry = False
+        """Something else may kill a page once. Only if it dies again is that the game's doing."""
         self._html = ""
         self._heard = 0.0
         self._crashed = False
@@ -110,7 +112,7 @@ class Tab:
         try:
             while not (await asyncio.wait([task], timeout=0.25))[0] or self._crashed:
                 if self._crashed:
-                    raise Stalled(_OUT_OF_MEMORY)
+                    raise Stalled(_OUT_OF_MEMORY) if self.is_retry else PlaywrightError("The page's process died.")
                 if greedy := await self._greedy_renderer():
                     stack = await self._interrupt()
                     with suppress(psutil.Error):

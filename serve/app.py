@@ -44,7 +44,7 @@ def api(service: Service) -> FastAPI:
 
 @serve.ingress()
 class Api:
-    def __init__(self, given: dict[str, Any], loaded: tuple[Settings, list[str]] | None = None) -> None:
+    def __init__(self, given: dict[str, Any], loaded: tuple[Settings, list[str]] | None) -> None:
         keep_replica_on_loopback()
         settings, pinned = loaded or (Settings.load(given), pinned_by(given))
         if loaded and not pinned:  # this may be a restart, since the settings screen was used
@@ -58,7 +58,11 @@ class Api:
         return api(self._service)
 
 
-def build(given: dict[str, Any], loaded: tuple[Settings, list[str]] | None = None) -> serve.Application:
+def build(args: dict[str, Any]) -> serve.Application:
+    return application(args, None)
+
+
+def application(given: dict[str, Any], loaded: tuple[Settings, list[str]] | None) -> serve.Application:
     """One replica, on the head node, which is where the home is. The work is done by its actors."""
     deployment: Any = serve.deployment(
         name="api",
@@ -67,5 +71,5 @@ def build(given: dict[str, Any], loaded: tuple[Settings, list[str]] | None = Non
         ray_actor_options={"num_cpus": 0, "resources": {"node:__internal_head__": 0.001}},
         logging_config={"enable_access_log": False},
     )(Api)
-    application: serve.Application = deployment.bind(given, loaded)
-    return application
+    bound: serve.Application = deployment.bind(given, loaded)
+    return bound

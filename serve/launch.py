@@ -40,12 +40,12 @@ def serving(given: dict[str, Any]) -> Iterator[str]:
     try:
         from ray import serve
 
-        from playproof.serve.app import build, pinned_by
+        from playproof.serve.app import application, pinned_by
 
         quiet = {"log_level": logging.ERROR, "enable_access_log": False}
         logging.getLogger("ray.serve").setLevel(logging.ERROR)
         serve.start(proxy_location="HeadOnly", http_options={"host": settings.host, "port": port}, logging_config=quiet)
-        handle = serve.run(build({}, (settings, pinned_by(given))), name="playproof", logging_config=quiet)
+        handle = serve.run(application({}, (settings, pinned_by(given))), name="playproof", logging_config=quiet)
         try:
             yield f"http://{f'[{settings.host}]' if ':' in settings.host else settings.host}:{port}"
         finally:

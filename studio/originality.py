@@ -21,7 +21,7 @@ def _stock(own: Sequence[Recipe]) -> list[Recipe]:
 
 
 def _called(stock: Recipe) -> str:
-    return "the example" if stock is example() else f'the "{stock.name}" recipe'
+    return "the example" if stock == example() else f'the "{stock.name}" recipe'
 
 
 def _tests(claims: Iterable[Claim]) -> set[str]:
@@ -30,7 +30,7 @@ def _tests(claims: Iterable[Claim]) -> set[str]:
 
 def _is_asked_for(stock: Recipe, design: Design, brief: str, own: Sequence[Recipe]) -> bool:
     """Whether the brief wants nothing that the stock game lacks, as far as the composer can read it."""
-    if stock is example():
+    if stock == example():
         told = Reading(f"{stock.notes.about} {stock.source.game.game_definition.how_to_play}").words
         known = {form for word in told for form in word.forms}
         words = [word for word in Reading(brief).words if not word.filler]

@@ -55,6 +55,8 @@ def test_runs_outlive_a_role_actor_a_browser_the_coordinator_and_the_service(scr
         strike(service.named("ray::RoleWorker"))
         until(lambda: finished() >= 1)
         strike([each for each in service.named("headless") if "--type=" not in " ".join(each.cmdline())])
+        until(lambda: finished() >= 2)
+        strike(until(lambda: service.named("--type=renderer")))
         until(lambda: finished() >= 3)
         strike(service.named("ray::Coordinator"))
         until(lambda: finished() >= 8)

@@ -43,7 +43,7 @@ export function Change({ shown, details, made }: { shown: VersionInfo; details: 
       <form class="row" onSubmit={send({ request })}>
         <input
           aria-label="Ask for a change"
-          placeholder="Ask for a change, such as “make it easier”"
+          placeholder="Try “make it easier”"
           value={request}
           onInput={(event) => setRequest(event.currentTarget.value)}
         />
