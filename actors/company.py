@@ -19,7 +19,7 @@ GOODBYE_SECONDS = 3
 
 
 class Company:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, is_service: bool) -> None:
         self.pools: dict[str, Pool] = {}
         names: dict[str, list[str]] = {}
         prefix = f"playproof-{secrets.token_hex(4)}"
@@ -28,7 +28,7 @@ class Company:
             names[name] = [f"{prefix}-{name}-{index}" for index in range(size)]
             self.pools[name] = Pool([spawn(kind, *arguments, name=each, **options) for each in names[name]])
 
-        pool("gate", settings.gate_actors, GateWorker, settings.browser)
+        pool("gate", settings.gate_actors, GateWorker, settings.browser, is_service)
         for gate in self.pools["gate"].actors:
             gate.prepare.remote()
         for role in ROLE_POOLS:

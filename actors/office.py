@@ -26,7 +26,7 @@ from playproof.runtime import toolchain
 from playproof.studio.accounts import result_of
 from playproof.studio.library import Library
 from playproof.studio.settings import Settings
-from playproof.studio.store import Store
+from playproof.studio.store import SERVICE, Store
 
 if TYPE_CHECKING:
     import pyarrow
@@ -72,7 +72,7 @@ class Office:
                 try:
                     from playproof.actors.company import Company
 
-                    self._company = Company(self.settings)
+                    self._company = Company(self.settings, self.owner == SERVICE)
                 except BaseException:
                     EMBEDDED.release()
                     raise

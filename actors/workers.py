@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import os
 from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
     from playproof.contracts.verdict import Level, Proof, Verdict
     from playproof.studio.models.line import Line
     from playproof.studio.roles.role import Answer, Role, Task
+
+
+_NICENESS = 5
 
 
 class RoleWorker:
@@ -42,7 +46,9 @@ class BuildWorker:
 
 
 class GateWorker:
-    def __init__(self, browser: str | None) -> None:
+    def __init__(self, browser: str | None, gives_way: bool) -> None:
+        if gives_way and hasattr(os, "nice"):  # its browser would otherwise starve whatever answers requests
+            os.nice(_NICENESS)
         from playproof.runtime.inspector import Inspector
 
         self._inspector = Inspector(browser)

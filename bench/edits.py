@@ -1,7 +1,7 @@
 """Requests for a change, each against a fresh game: `python -m playproof.bench.edits EDITS.jsonl DIR [DESKS]`.
 
-Each row has a `request` and a `base_game`, which the composer makes. With no DESKS there is no model. With them, prompts
-appear in DIR/desk-N for a blind trial. Each changed game is written to DIR/games/ROW.
+Each row has a `request` and a `base_game`: a folder, or a genre for the composer. With no DESKS there is no model. With
+them, prompts appear in DIR/desk-N for a blind trial. Each changed game is written to DIR/games/ROW.
 """
 
 import json
@@ -13,7 +13,8 @@ from pathlib import Path
 from playproof.actors.office import Office
 from playproof.contracts.orders import Create, Modify, Order
 from playproof.contracts.run import COMPOSER, RunResult
-from playproof.runtime.project import write_proof, write_source
+from playproof.contracts.source import Source
+from playproof.runtime.project import read_project, write_proof, write_source
 from playproof.studio.settings import Settings
 
 
@@ -27,10 +28,15 @@ def main(edits: str, folder: str, desk_count: str = "0") -> None:
     def run(order: Order, model: str = COMPOSER) -> RunResult:
         return office.run(order, settings.model_copy(update={"model": model}), None, lambda _: None)
 
+    def base_game(name: str) -> Source:
+        if Path(name).is_dir():
+            return read_project(Path(name))
+        return office.library.source(run(Create(brief=name.replace("_", " "), seed=1)).game_id or name)
+
     def change(index: int) -> str:
         base, request = rows[index]["base_game"], rows[index]["request"]
         model = f"folder:{desks[index % len(desks)]}" if desks else COMPOSER
-        result = run(Modify(game_id=games[base], base_version=1, request=request), model)
+        result = run(Modify(source=games[base], request=request), model)
         if result.game_id and result.version:
             made = office.library.version(result.game_id, result.version)
             write_source(root / "games" / str(index), made.source)
@@ -43,7 +49,7 @@ def main(edits: str, folder: str, desk_count: str = "0") -> None:
 
     with closing(Office(settings)) as office, ThreadPoolExecutor(len(rows)) as threads:
         names = dict.fromkeys(row["base_game"] for row in rows)
-        games = {name: run(Create(brief=name.replace("_", " "), seed=1)).game_id for name in names}
+        games = {name: base_game(name) for name in names}
         print(*threads.map(change, range(len(rows))), sep="\n")
     for desk in desks:
         (desk / "DONE").write_text("No more prompts will come.\n", encoding="utf-8")

@@ -13,8 +13,8 @@ from playproof.contracts.trace import Event
 from playproof.serve.callbacks import Callbacks
 from playproof.serve.metrics import Metrics
 from playproof.studio.settings import Settings
+from playproof.studio.store import SERVICE
 
-OWNER = "service"
 _NEWS_SECONDS = 0.05
 _SWEEP_SECONDS = 2
 _KEEP_ALIVE_SECONDS = 15
@@ -24,7 +24,7 @@ _log = logging.getLogger("ray.serve")
 class Service:
     def __init__(self, settings: Settings, pinned: list[str]) -> None:
         """`pinned` names the flags and variables that set the model, which the settings screen must then leave."""
-        self.office, self.pinned = Office(settings, OWNER), pinned
+        self.office, self.pinned = Office(settings, SERVICE), pinned
         self.metrics, self._callbacks = Metrics(self.office.store), Callbacks(self.office.store, settings)
         self._watchers: dict[asyncio.Event, str] = {}
         self._seen = self.office.store.last_event()
@@ -55,7 +55,7 @@ class Service:
     async def _sweep(self) -> None:
         """Starts new runs, and any that were cut off by a restart or by the coordinator's death."""
         self._work.clear()
-        if runs := self.office.store.active(OWNER):
+        if runs := self.office.store.active(SERVICE):
             await asyncio.to_thread(self.office.ensure, runs, self.office.settings)
         with suppress(TimeoutError):
             await asyncio.wait_for(self._work.wait(), _SWEEP_SECONDS)

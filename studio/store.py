@@ -13,6 +13,8 @@ from playproof.contracts.trace import Call, Event, Reply, Usage
 from playproof.studio.database import Database
 from playproof.studio.library import Library
 
+SERVICE = "service"
+"""The owner of the runs that came over HTTP, whichever process is serving now."""
 UPLOAD_DAYS = 7
 _ACTIVE = "status IN ('queued', 'running')"
 
@@ -115,8 +117,8 @@ class Store:
             if made:
                 result.link(self.library.add_version(state, made))
             self._db.execute(
-                "UPDATE runs SET result = ?, notices = iif(owner = 'service', 0, -1) WHERE run_id = ?",
-                *(result.model_dump_json(), state.run_id),
+                "UPDATE runs SET result = ?, notices = iif(owner = ?, 0, -1) WHERE run_id = ?",
+                *(result.model_dump_json(), SERVICE, state.run_id),
             )
             self._tell([last])
 

@@ -213,7 +213,7 @@ class _Request:
         if not game or not reading.is_understood():
             return None
         self.game = game
-        return f'The recipe\'s own option for "{self._text.strip()}" is on.'
+        return f'Done with an option of its recipe: "{self._text.strip()}".'
 
 
 def _done(text: str, source: Source) -> tuple[Source, str] | None:

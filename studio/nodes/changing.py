@@ -113,5 +113,5 @@ async def modify(run: Run) -> None:
         await run.crew.ready()  # no money is spent on a game that could not be checked
         source = await _by_a_model(run, change, source)
     elif source == state.base or (change.request and not _differs_in_play(state.base, source)):
-        raise BadInput("no_change", f"The game is already so. {' '.join(state.changes)}")
+        raise BadInput("no_change", "The game is already as that asks.")
     state.draft.source = source

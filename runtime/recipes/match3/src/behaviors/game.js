@@ -22,9 +22,13 @@ function run(assets, { col, row, index }, dx, dy) {
 const longest = (assets, cell) => Math.max(run(assets, cell, 1, 0), run(assets, cell, 0, 1));
 
 function lineAfterSwap(assets, a, b) {
-  const after = [...assets];
-  [after[a.index], after[b.index]] = [assets[b.index], assets[a.index]];
-  return Math.max(longest(after, a), longest(after, b));
+  const first = assets[a.index];
+  assets[a.index] = assets[b.index];
+  assets[b.index] = first;
+  const length = Math.max(longest(assets, a), longest(assets, b));
+  assets[b.index] = assets[a.index];
+  assets[a.index] = first;
+  return length;
 }
 
 function goodSwaps(rt) {
