@@ -13,13 +13,13 @@ from playproof.actors.workers import BuildWorker, GateWorker, RoleWorker
 from playproof.contracts.errors import Blocked
 from playproof.studio.settings import Settings
 
-# Every run needs these. The coordinator starts the others on first use.
+# Every new game needs these. The coordinator starts the others on first use.
 ROLE_POOLS = ("classify", "design", "logic", "config", "asset")
 GOODBYE_SECONDS = 3
 
 
 class Company:
-    def __init__(self, settings: Settings, is_service: bool) -> None:
+    def __init__(self, settings: Settings, is_service: bool, makes_games: bool) -> None:
         self.pools: dict[str, Pool] = {}
         names: dict[str, list[str]] = {}
         prefix = f"playproof-{secrets.token_hex(4)}"
@@ -31,7 +31,7 @@ class Company:
         pool("gate", settings.gate_actors, GateWorker, settings.browser, is_service)
         for gate in self.pools["gate"].actors:
             gate.prepare.remote()
-        for role in ROLE_POOLS:
+        for role in ROLE_POOLS if makes_games else ():
             pool(role, settings.role_actors, RoleWorker, role)
         pool("build", 1, BuildWorker)
 
@@ -41,7 +41,7 @@ class Company:
 
         here = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
         pool("home", 1, Home, settings.home, settings.skills_folder, settings.otlp_endpoint, label_selector=here)
-        self.coordinator = spawn(Coordinator, names, settings.max_running)
+        self.coordinator = spawn(Coordinator, names, settings.max_running, settings.role_actors)
 
     def call(self, method: str, *arguments: object, timeout: float | None = None) -> Any:
         """A method of the coordinator, which Ray restarts if it dies. After `timeout` it goes on unwatched."""

@@ -20,22 +20,22 @@ from playproof.studio.run import Run
 
 
 class PoolCrew:
-    def __init__(self, pools: dict[str, Pool]) -> None:
-        self._pools = pools
+    def __init__(self, pools: dict[str, Pool], role_actors: int) -> None:
+        self._pools, self._role_actors = pools, role_actors
 
     async def ready(self) -> None:
         await self._pools["gate"].call("warm")
 
     async def perform(self, role: Role[Output], task: Task, line: Line) -> Answer[Output]:
         if role.pool not in self._pools:
-            self._pools[role.pool] = Pool([spawn(RoleWorker, role.pool) for _ in self._pools["logic"].actors])
+            self._pools[role.pool] = Pool([spawn(RoleWorker, role.pool) for _ in range(self._role_actors)])
         return cast(Answer[Output], await self._pools[role.pool].call("perform", role, task, line))
 
     async def build(self, request: BuildRequest) -> BuildResult:
         return cast(BuildResult, await self._pools["build"].call("build", request))
 
-    async def check(self, source: Source, build: BuildResult, estimate: bool) -> Proof:
-        return cast(Proof, await self._pools["gate"].call("check", source, build, estimate))
+    async def check(self, source: Source, build: BuildResult, estimate: bool, anew: bool = False) -> Proof:
+        return cast(Proof, await self._pools["gate"].call("check", source, build, estimate, anew))
 
     async def tune(self, source: Source, verdict: Verdict, level: Level | None) -> Source | None:
         return cast(Source | None, await self._pools["gate"].call("tune", source, verdict, level))
@@ -44,10 +44,10 @@ class PoolCrew:
 class Coordinator:
     """The queue is in the store, so this keeps nothing that a restart would lose."""
 
-    def __init__(self, actor_names: dict[str, list[str]], max_running: int) -> None:
+    def __init__(self, actor_names: dict[str, list[str]], max_running: int, role_actors: int) -> None:
         # Names, unlike handles, are still good when Ray restarts this actor.
         pools = {pool: Pool([ray.get_actor(name) for name in names]) for pool, names in actor_names.items()}
-        self._crew = PoolCrew(pools)
+        self._crew = PoolCrew(pools, role_actors)
         self._home = cast(Home, Remote(pools["home"]))
         self._slots = asyncio.Semaphore(max_running)
         self._runs: dict[str, asyncio.Task[None]] = {}
@@ -84,4 +84,4 @@ class Coordinator:
 
     async def check(self, source: Source) -> tuple[BuildResult, Proof]:
         build = await self._crew.build(BuildRequest(source=source))
-        return build, await self._crew.check(source, build, estimate=True)
+        return build, await self._crew.check(source, build, estimate=True, anew=True)

@@ -62,7 +62,7 @@ class Office:
         self.store.close()  # opening it made the home, or said why it cannot be used
         return Ledger(self.settings.home)
 
-    def company(self) -> Company:
+    def company(self, makes_games: bool = True) -> Company:
         """It starts on first use, and stays warm."""
         with self._starting:
             if not self._company:
@@ -72,7 +72,7 @@ class Office:
                 try:
                     from playproof.actors.company import Company
 
-                    self._company = Company(self.settings, self.owner == SERVICE)
+                    self._company = Company(self.settings, self.owner == SERVICE, makes_games)
                 except BaseException:
                     EMBEDDED.release()
                     raise
@@ -101,7 +101,7 @@ class Office:
         if earlier := self.store.earlier_run(key, order_hash):
             return earlier
         state = state_for(order, settings, self.store, out)
-        self.company()
+        self.company(makes_games=state.request.change is None)
         return self.store.accept(state, self.owner, self._room, key, order_hash)
 
     def ensure(self, run_ids: list[str], settings: Settings) -> None:
@@ -156,7 +156,7 @@ class Office:
         return self.follow(run_id, settings, tell, seen)
 
     def check(self, source: Source) -> tuple[BuildResult, Proof]:
-        outcome: tuple[BuildResult, Proof] = self.company().call("check", source)
+        outcome: tuple[BuildResult, Proof] = self.company(makes_games=False).call("check", source)
         return outcome
 
     def sql(self, query: str, confined: bool = False) -> pyarrow.Table:
@@ -171,7 +171,7 @@ class Office:
         def by_model(source: Source) -> tuple[str, list[str]]:
             state = new_state("safety", source.game.game_definition.title, settings, self.store)
             state.node, state.game_id, state.base = "safety", game_id, source
-            self.company()
+            self.company(makes_games=False)
             result = self.follow(self.store.accept(state, self.owner, self._room), settings, lambda _: None)
             if result.status != "succeeded":
                 raise Blocked(

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 
 _NICENESS = 5
+_PROOFS_KEPT = 16
 
 
 class RoleWorker:
@@ -52,6 +53,7 @@ class GateWorker:
         from playproof.runtime.inspector import Inspector
 
         self._inspector = Inspector(browser)
+        self._recent: dict[tuple[str, bool], Proof] = {}
 
     async def prepare(self) -> None:
         with suppress(Blocked):  # the first run to need the browser reports it
@@ -60,8 +62,15 @@ class GateWorker:
     async def warm(self) -> str:
         return await self._inspector.warm()
 
-    async def check(self, source: Source, build: BuildResult, estimate: bool) -> Proof:
-        return await self._inspector.check(source, build, estimate)
+    async def check(self, source: Source, build: BuildResult, estimate: bool, anew: bool) -> Proof:
+        """The gates are deterministic, so a resumed or replayed run need not play a recent build again."""
+        key = build.summary.build_input_hash, estimate
+        if anew or key not in self._recent:
+            self._recent[key] = await self._inspector.check(source, build, estimate)
+        self._recent[key] = self._recent.pop(key)
+        if len(self._recent) > _PROOFS_KEPT:
+            del self._recent[next(iter(self._recent))]
+        return self._recent[key]
 
     async def tune(self, source: Source, verdict: Verdict, level: Level | None) -> Source | None:
         from playproof.runtime.tuner import tune

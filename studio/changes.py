@@ -141,7 +141,7 @@ def set_number(game: Json, key: str, value: float) -> str:
     # A small number in a sentence may well count something else.
     if old > 3 and all(each["value"] != old for each in game["config"].values()):
         reword(game, f"{old:g}", f"{value:g}")
-    return f"{key} is now {value:g}, and was {old:g}."
+    return f"{key} was already {old:g}." if value == old else f"{key} is now {value:g}, and was {old:g}."
 
 
 def drop_claims_on(game: Json, name: str) -> None:

@@ -31,7 +31,10 @@ def home(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def studio(home):
-    with Studio() as shared:
+    """Its runs have seed 1 unless a test gives another, so that they repeat."""
+    with Studio() as shared, pytest.MonkeyPatch.context() as patch:
+        patch.setattr("secrets.randbelow", lambda _: 1)
+        shared._office.company()
         yield shared
 
 
@@ -40,7 +43,7 @@ def sink():
     return Sink()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def running_service(tmp_path_factory, sink):
     settings = {"callback_url": f"{sink.url}/done", "callback_secret": sink.SECRET, "otlp_endpoint": sink.url}
     settings |= {"max_running": "2", "max_queued": "2", "allowed_hosts": "games.example"}

@@ -2,11 +2,13 @@
 
 import json
 import re
+from contextlib import nullcontext
 from pathlib import Path
 
 import jsonschema
 import pytest
 
+import playproof
 from playproof.contracts.archetypes import ARCHETYPES
 from playproof.contracts.base import digest
 from playproof.contracts.build import BuildRequest
@@ -82,7 +84,7 @@ def test_the_coder_is_shown_every_rule_and_every_member():
 
 def test_every_node_of_the_graph_exists_and_is_reachable():
     targets = {target for edges in graph.EDGES.values() for _, target in edges}
-    assert targets | {"classify"} == {*graph.EDGES, graph.END}
+    assert targets | {"classify", "safety"} == {*graph.EDGES, graph.END}
     assert NODES.keys() == graph.EDGES.keys()
     assert all(edges[-1][0] is graph.always for edges in graph.EDGES.values())
 
@@ -97,6 +99,7 @@ def test_the_docs_show_the_graph_that_runs_and_every_setting():
 def test_the_python_examples_run(page, studio, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (example_code,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), flags=re.S)
+    monkeypatch.setattr(playproof, "Studio", lambda: nullcontext(studio), raising=False)  # it is already warm
     names = {}
     exec(example_code, names)
     assert names["result"].status == "succeeded"

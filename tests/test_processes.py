@@ -26,17 +26,13 @@ NOTEBOOK = """
 import ray  # before Playproof has had a say
 from threading import Thread
 from playproof import Studio
+from playproof.serve.launch import serving
 with Studio() as studio:
     first = Thread(target=studio.make, args=["a spreadsheet"])  # Ray must outlive the thread that needed it first
     first.start()
     first.join()
-    assert studio.make("a match-3 game").status == "succeeded"
-"""
-SERVICE = """
-from playproof import Studio
-from playproof.serve.launch import serving
-with serving({"port": 0}) as url:
-    assert Studio(url).make("a match-3 game").status == "succeeded"
+    with serving({"port": 0}) as url:
+        assert Studio(url).make("pong").status == "succeeded"
 """
 
 
@@ -44,8 +40,8 @@ with serving({"port": 0}) as url:
 @pytest.mark.skipif(not shutil.which("strace"), reason="strace is not installed")
 @pytest.mark.parametrize(
     "command",
-    [[PLAYPROOF, "make", "a match-3 game"], [sys.executable, "-c", SERVICE], [sys.executable, "-c", NOTEBOOK]],
-    ids=["command", "service", "notebook"],
+    [[PLAYPROOF, "make", "pong"], [sys.executable, "-c", NOTEBOOK]],
+    ids=["command", "notebook and service"],
 )
 def test_every_socket_is_on_loopback(command, tmp_path):
     log = tmp_path / "strace.log"

@@ -106,7 +106,7 @@ def test_in_a_sandboxed_frame_keys_work_storage_is_denied_and_the_host_hears(ope
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Space")
     until(page, "heard.includes('end')")
-    assert set(page.evaluate("heard")) == {"ready", "score", "end"}
+    assert set(page.evaluate("heard")) == {"ready", "start", "score", "end"}
     assert page.evaluate("scrollY") == 0
 
 

@@ -74,7 +74,9 @@ async def safety(run: Run) -> None:
 
 def _report_changes(run: Run, base: Source) -> None:
     before, after = source_texts(base), source_texts(run.source)
-    run.state.changes += [f"The model changed {path}." for path, text in after.items() if before.get(path) != text]
+    changed = ", ".join(path for path, text in after.items() if before.get(path) != text)
+    shown = [claim.says for claim in run.source.game.claims if claim not in base.game.claims]
+    run.state.changes += [f"The model changed {changed}.", *(f"Checked in play: {each.rstrip('.')}." for each in shown)]
     for claim in base.game.claims:
         if claim not in run.source.game.claims:
             run.warn(f'The change rewrote or dropped the claim "{claim.says}".')

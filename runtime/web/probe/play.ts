@@ -163,6 +163,7 @@ export class Play {
     } catch (error) {
       this.crashed = true;
       this.witness.fault(error, this);
+      this.work += TICKS_PER_SECOND; // an error with its stack costs as much as many ticks
     }
   }
 

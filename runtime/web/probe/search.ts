@@ -20,6 +20,7 @@ export interface Quest {
 
 const MAX_BRANCHES = 48;
 const MOST_BUDGETS = 6;
+const SHARE_AFTER_A_FAULT = 0.1;
 const RIVALS = 6;
 const WANDER_STEPS = 8;
 /** Only for a game so slow that its counted budget would take minutes. */
@@ -34,7 +35,9 @@ function allowance(play: Play, budget: number): () => boolean {
   let [best, limit] = [-1, 0];
   return () => {
     if (play.tally.gain > best) [best, limit] = [play.tally.gain, Math.min(most, play.work + budget)];
-    return play.work < limit && performance.now() < deadline;
+    // A game that has thrown fails whatever is found, so its findings are not kept waiting.
+    const spared = play.witness.faults.length ? budget * (1 - SHARE_AFTER_A_FAULT) : 0;
+    return play.work < limit - spared && performance.now() < deadline;
   };
 }
 
