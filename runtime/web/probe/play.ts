@@ -5,7 +5,7 @@ import { clone } from "../sim/data";
 import { listed, sustained } from "../sim/input";
 import { read } from "../sim/refs";
 import type { Sim } from "../sim/sim";
-import { DT, isOver, type World } from "../sim/world";
+import { DT, isOver, TICKS_PER_SECOND, type World } from "../sim/world";
 import type { Witness } from "./witness";
 
 export type { Recording };
