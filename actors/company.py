@@ -8,40 +8,44 @@ from typing import Any
 import ray
 from ray.exceptions import GetTimeoutError, RayActorError, RayError, RayTaskError
 
-from playproof.actors.pool import TRIES, Pool, spawn
+from playproof.actors.pool import TRIES, Pool, actor_name, spawn
 from playproof.actors.workers import BuildWorker, GateWorker, RoleWorker
 from playproof.contracts.errors import Blocked
+from playproof.contracts.run import COMPOSER
 from playproof.studio.settings import Settings
 
-# Every new game needs these. The coordinator starts the others on first use.
+# Every new game needs these, or the composer's one. The coordinator starts the others on first use.
 ROLE_POOLS = ("classify", "design", "logic", "config", "asset")
 GOODBYE_SECONDS = 3
 
 
 class Company:
-    def __init__(self, settings: Settings, is_service: bool, makes_games: bool) -> None:
+    def __init__(self, settings: Settings, is_service: bool, model: str | None) -> None:
         self.pools: dict[str, Pool] = {}
-        names: dict[str, list[str]] = {}
-        prefix = f"playproof-{secrets.token_hex(4)}"
-
-        def pool(name: str, size: int, kind: type, *arguments: object, **options: Any) -> None:
-            names[name] = [f"{prefix}-{name}-{index}" for index in range(size)]
-            self.pools[name] = Pool([spawn(kind, *arguments, name=each, **options) for each in names[name]])
-
-        pool("gate", settings.gate_actors, GateWorker, settings.browser, is_service)
+        self._prefix, self._role_actors = f"playproof-{secrets.token_hex(4)}", settings.role_actors
+        self._pool("gate", settings.gate_actors, GateWorker, settings.browser, is_service)
         for gate in self.pools["gate"].actors:
             gate.prepare.remote()
-        for role in ROLE_POOLS if makes_games else ():
-            pool(role, settings.role_actors, RoleWorker, role)
-        pool("build", 1, BuildWorker)
+        self.hire_for(model)
+        self._pool("build", 1, BuildWorker)
 
         # These are imported last, while the workers above are starting.
         from playproof.actors.coordinator import Coordinator
         from playproof.studio.home import Home
 
         here = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
-        pool("home", 1, Home, settings.home, settings.skills_folder, settings.otlp_endpoint, label_selector=here)
-        self.coordinator = spawn(Coordinator, names, settings.max_running, settings.role_actors)
+        self._pool("home", 1, Home, settings.home, settings.skills_folder, settings.otlp_endpoint, label_selector=here)
+        self.coordinator = spawn(Coordinator, self._prefix, settings.max_running, settings.role_actors)
+
+    def hire_for(self, model: str | None) -> None:
+        """Starts, all at once, the pools that a game by this model needs."""
+        for name in [] if model is None else [COMPOSER] if model == COMPOSER else ROLE_POOLS:
+            if name not in self.pools:
+                self._pool(name, self._role_actors, RoleWorker, name)
+
+    def _pool(self, name: str, size: int, kind: type, *arguments: object, **options: Any) -> None:
+        names = (actor_name(self._prefix, name, index) for index in range(size))
+        self.pools[name] = Pool([spawn(kind, *arguments, name=each, **options) for each in names])
 
     def call(self, method: str, *arguments: object, timeout: float | None = None) -> Any:
         """A method of the coordinator, which Ray restarts if it dies. After `timeout` it goes on unwatched."""

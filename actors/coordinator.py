@@ -3,12 +3,11 @@
 import asyncio
 from typing import cast
 
-import ray
-
-from playproof.actors.pool import Pool, Remote, spawn
+from playproof.actors.pool import Pool, Remote, named_pool, spawn
 from playproof.actors.workers import RoleWorker
 from playproof.contracts.build import BuildRequest, BuildResult
 from playproof.contracts.errors import BadInput
+from playproof.contracts.run import COMPOSER
 from playproof.contracts.source import Source
 from playproof.contracts.verdict import Level, Proof, Verdict
 from playproof.studio.home import Home
@@ -20,35 +19,39 @@ from playproof.studio.run import Run
 
 
 class PoolCrew:
-    def __init__(self, pools: dict[str, Pool], role_actors: int) -> None:
-        self._pools, self._role_actors = pools, role_actors
+    def __init__(self, prefix: str, role_actors: int) -> None:
+        self._prefix, self._role_actors = prefix, role_actors
+        self._pools: dict[str, Pool] = {}
+
+    def pool(self, name: str) -> Pool:
+        if name not in self._pools:
+            hired = named_pool(self._prefix, name)
+            self._pools[name] = hired or Pool([spawn(RoleWorker, name) for _ in range(self._role_actors)])
+        return self._pools[name]
 
     async def ready(self) -> None:
-        await self._pools["gate"].call("warm")
+        await self.pool("gate").call("warm")
 
     async def perform(self, role: Role[Output], task: Task, line: Line) -> Answer[Output]:
-        if role.pool not in self._pools:
-            self._pools[role.pool] = Pool([spawn(RoleWorker, role.pool) for _ in range(self._role_actors)])
-        return cast(Answer[Output], await self._pools[role.pool].call("perform", role, task, line))
+        pool = self.pool(COMPOSER if line.model == COMPOSER else role.pool)
+        return cast(Answer[Output], await pool.call("perform", role, task, line))
 
     async def build(self, request: BuildRequest) -> BuildResult:
-        return cast(BuildResult, await self._pools["build"].call("build", request))
+        return cast(BuildResult, await self.pool("build").call("build", request))
 
     async def check(self, source: Source, build: BuildResult, estimate: bool, anew: bool = False) -> Proof:
-        return cast(Proof, await self._pools["gate"].call("check", source, build, estimate, anew))
+        return cast(Proof, await self.pool("gate").call("check", source, build, estimate, anew))
 
     async def tune(self, source: Source, verdict: Verdict, level: Level | None) -> Source | None:
-        return cast(Source | None, await self._pools["gate"].call("tune", source, verdict, level))
+        return cast(Source | None, await self.pool("gate").call("tune", source, verdict, level))
 
 
 class Coordinator:
     """The queue is in the store, so this keeps nothing that a restart would lose."""
 
-    def __init__(self, actor_names: dict[str, list[str]], max_running: int, role_actors: int) -> None:
-        # Names, unlike handles, are still good when Ray restarts this actor.
-        pools = {pool: Pool([ray.get_actor(name) for name in names]) for pool, names in actor_names.items()}
-        self._crew = PoolCrew(pools, role_actors)
-        self._home = cast(Home, Remote(pools["home"]))
+    def __init__(self, prefix: str, max_running: int, role_actors: int) -> None:
+        self._crew = PoolCrew(prefix, role_actors)
+        self._home = cast(Home, Remote(self._crew.pool("home")))
         self._slots = asyncio.Semaphore(max_running)
         self._runs: dict[str, asyncio.Task[None]] = {}
         self._taking = asyncio.Lock()

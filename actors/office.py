@@ -62,8 +62,8 @@ class Office:
         self.store.close()  # opening it made the home, or said why it cannot be used
         return Ledger(self.settings.home)
 
-    def company(self, makes_games: bool = True) -> Company:
-        """It starts on first use, and stays warm."""
+    def company(self, model: str | None = None) -> Company:
+        """It starts on first use, and stays warm. With `model`, it is ready to make games with that."""
         with self._starting:
             if not self._company:
                 self.store.close()
@@ -72,11 +72,12 @@ class Office:
                 try:
                     from playproof.actors.company import Company
 
-                    self._company = Company(self.settings, self.owner == SERVICE, makes_games)
+                    self._company = Company(self.settings, self.owner == SERVICE, model)
                 except BaseException:
                     EMBEDDED.release()
                     raise
                 atexit.register(self.close)
+            self._company.hire_for(model)
             return self._company
 
     def close(self) -> None:
@@ -101,15 +102,15 @@ class Office:
         if earlier := self.store.earlier_run(key, order_hash):
             return earlier
         state = state_for(order, settings, self.store, out)
-        self.company(makes_games=state.request.change is None)
+        self.company(None if state.request.change else settings.model)
         return self.store.accept(state, self.owner, self._room, key, order_hash)
 
     def ensure(self, run_ids: list[str], settings: Settings) -> None:
         self.company().call("ensure", run_ids, settings.endpoint())
 
     def requeue(self, run_id: str) -> None:
-        if self.store.state(run_id).status not in FINAL:
-            self.company().call("requeue", run_id, self.owner, self._room)
+        if (state := self.store.state(run_id)).status not in FINAL:
+            self.company(None if state.base else state.model).call("requeue", run_id, self.owner, self._room)
 
     def result(self, run_id: str) -> RunResult:
         """So far, if the run has not stopped."""
@@ -156,7 +157,7 @@ class Office:
         return self.follow(run_id, settings, tell, seen)
 
     def check(self, source: Source) -> tuple[BuildResult, Proof]:
-        outcome: tuple[BuildResult, Proof] = self.company(makes_games=False).call("check", source)
+        outcome: tuple[BuildResult, Proof] = self.company().call("check", source)
         return outcome
 
     def sql(self, query: str, confined: bool = False) -> pyarrow.Table:
@@ -171,7 +172,7 @@ class Office:
         def by_model(source: Source) -> tuple[str, list[str]]:
             state = new_state("safety", source.game.game_definition.title, settings, self.store)
             state.node, state.game_id, state.base = "safety", game_id, source
-            self.company(makes_games=False)
+            self.company()
             result = self.follow(self.store.accept(state, self.owner, self._room), settings, lambda _: None)
             if result.status != "succeeded":
                 raise Blocked(

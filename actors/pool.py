@@ -1,6 +1,8 @@
 """A pool of like actors. A call goes to the least busy one, and is sent again if that actor dies."""
 
 import asyncio
+from contextlib import suppress
+from itertools import count
 from typing import Any, cast
 
 import ray
@@ -16,6 +18,19 @@ def spawn(kind: type, *arguments: object, **options: Any) -> ActorHandle[Any]:
     # Actors wait on models, browsers and files, so they reserve no CPU.
     actor: Any = ray.remote(kind)
     return cast(ActorHandle[Any], actor.options(num_cpus=0, max_restarts=-1, **options).remote(*arguments))
+
+
+def actor_name(prefix: str, pool: str, index: int) -> str:
+    return f"{prefix}-{pool}-{index}"
+
+
+def named_pool(prefix: str, pool: str) -> "Pool | None":
+    """Names, unlike handles, are still good when Ray restarts whoever held them."""
+    actors = []
+    with suppress(ValueError):
+        for index in count():
+            actors.append(ray.get_actor(actor_name(prefix, pool, index)))
+    return Pool(actors) if actors else None
 
 
 class Pool:

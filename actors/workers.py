@@ -24,7 +24,7 @@ _PROOFS_KEPT = 16
 
 class RoleWorker:
     def __init__(self, pool: str) -> None:
-        import_module(f"playproof.studio.roles.{pool}")
+        import_module(f"playproof.studio.roles.{'design' if pool == 'composer' else pool}")
         self._at_work: dict[tuple[str, str, str], asyncio.Task[Answer[Any]]] = {}
 
     async def perform(self, role: Role[Any], task: Task, line: Line) -> Answer[Any]:

@@ -15,7 +15,7 @@ from playproof.contracts.errors import BadInput
 from playproof.contracts.library import FeedItem, GameHistory, GameInfo
 from playproof.contracts.orders import MAX_UPLOADS, Create, DraftOrder, Extend, Generate, Modify, Order
 from playproof.contracts.patch import ModifyPatch
-from playproof.contracts.run import FINAL, RunResult
+from playproof.contracts.run import FINAL, RunRequest, RunResult
 from playproof.contracts.source import Source
 from playproof.contracts.trace import Event
 from playproof.contracts.verdict import Invalid, Verdict
@@ -159,6 +159,8 @@ class Studio:
 
     def resume(self, run_id: str, *, on_event: Listener = _ignore, **settings: Any) -> RunResult:
         """Goes on with a run that was blocked, cancelled or killed. No recorded model call is made again."""
+        if own := next((name for name in settings if name in RunRequest.model_fields), None):
+            raise BadInput("bad_setting", f'A run keeps the "{own}" that it began with: for another, start a new run.')
         state = self._office.store.state(run_id) if isinstance(self._office, Office) else None
         folder = _empty(state.request.out if state and state.status not in FINAL else None)
         return self._delivered(self._office.resume(run_id, self._settings(settings), on_event), folder)
@@ -199,6 +201,8 @@ class Studio:
     def export(self, game: Folder, out: Folder, version: int | None = None) -> Path:
         """Writes a folder that builds with npm alone, or if `out` ends in .zip, a zip for a game portal."""
         path, folder = Path(out).expanduser().absolute(), Path(game).expanduser()
+        if folder.is_dir() and version is not None:
+            raise BadInput("bad_request", "A folder has no versions: to export one, name the game's id.")
         if folder.is_dir():
             source, built = _read(folder), project.build_project(folder)
         else:

@@ -32,4 +32,6 @@ class ModifyPatch(Contract):
     def _mode_has_its_input(self) -> Self:
         if self.mode == "regenerate-module" and (self.target.kind != "behavior" or not self.request):
             raise ValueError("regenerate-module needs a behavior as its target, and a request")
+        if self.mode == "deterministic" and (self.value is None or self.request):
+            raise ValueError("a deterministic patch needs a value, and takes no request")
         return self

@@ -64,7 +64,7 @@ def _text(node: Node | None) -> str:
     return node.text.decode() if node and node.text else ""
 
 
-def _bound(pattern: Node | None) -> Iterator[str]:
+def bound(pattern: Node | None) -> Iterator[str]:
     pending = [pattern]
     while pending:
         if (node := pending.pop()) is None:
@@ -91,18 +91,18 @@ def _scoped(root: Node, top: _Scope) -> list[tuple[Node, _Scope]]:
         if kind in _BLOCKS or kind in _NAMED_WITHIN or kind == "catch_clause":
             scope = _Scope(scope, holds_vars=is_body)
         if kind in _NAMED_WITHIN or kind == "catch_clause":
-            scope.names.update(_bound(part("name") or part("parameter")))
+            scope.names.update(bound(part("name") or part("parameter")))
         elif kind in ("lexical_declaration", "variable_declaration"):
             home = scope if kind == "lexical_declaration" else scope.for_vars()
-            home.names.update(name for each in node.named_children for name in _bound(each.child_by_field_name("name")))
+            home.names.update(name for each in node.named_children for name in bound(each.child_by_field_name("name")))
         elif kind == "for_in_statement" and part("kind"):
-            (scope.for_vars() if _text(part("kind")) == "var" else scope).names.update(_bound(part("left")))
+            (scope.for_vars() if _text(part("kind")) == "var" else scope).names.update(bound(part("left")))
         elif kind == "import_clause":
-            top.names.update(_bound(node))
+            top.names.update(bound(node))
             continue
         inside = scope
         if kind in _FUNCTIONS:
-            inside = _Scope(scope, set(_bound(part("parameters") or part("parameter"))))
+            inside = _Scope(scope, set(bound(part("parameters") or part("parameter"))))
         for child in node.named_children:
             # A method's computed name is outside its parameters' scope.
             outside = child.type == "computed_property_name"
@@ -141,13 +141,15 @@ def _lowered(data: bytes, powers: list[Node]) -> str:
     return b"".join([*pieces, data[position:]]).decode()
 
 
-def _exported(statement: Node) -> Iterator[str]:
+def exported_by(statement: Node) -> Iterator[str]:
+    if statement.type != "export_statement":
+        return
     declaration = statement.child_by_field_name("declaration")
     if any(child.type == "default" for child in statement.children):
         yield "default"
     elif declaration:
         for each in [declaration, *declaration.named_children]:
-            yield from _bound(each.child_by_field_name("name"))
+            yield from bound(each.child_by_field_name("name"))
     else:
         for each in (spec for clause in statement.named_children for spec in clause.named_children):
             if each.type == "export_specifier":
@@ -183,11 +185,11 @@ def declared_by(statement: Node) -> set[str]:
     """The names that a top-level statement declares."""
     node = statement.child_by_field_name("declaration") or statement
     if node.type == "import_statement":
-        return {name for each in node.named_children if each.type == "import_clause" for name in _bound(each)}
+        return {name for each in node.named_children if each.type == "import_clause" for name in bound(each)}
     parts = (
         [node] if node.type in _NAMED_IN_BLOCK else node.named_children if node.type.endswith("_declaration") else []
     )
-    return {name for each in parts for name in _bound(each.child_by_field_name("name"))}
+    return {name for each in parts for name in bound(each.child_by_field_name("name"))}
 
 
 @lru_cache(maxsize=256)
@@ -215,8 +217,7 @@ def read_script(text: str) -> Script:
             powers.append(node)
         if kind in ("import_statement", "export_statement") and part("source"):
             script.imports.append((_text(part("source"))[1:-1], line))
-        if kind == "export_statement":
-            script.exports.update(dict.fromkeys(_exported(node), line))
+        script.exports.update(dict.fromkeys(exported_by(node), line))
         if (name := _text(_changed_root(node))) and scope.for_vars() is not top and scope.owner(name) is top:
             script.changed.append((name, line))
     script.declared, script.lowered = top.names, _lowered(data, powers)

@@ -109,7 +109,9 @@ def change_settings(choice: NewChoice, service: Here) -> ShownChoice:
     if service.pinned:
         raise BadInput("settings_pinned", f"The model is set by {', '.join(service.pinned)}, so change it there.")
     chosen = _chosen(choice, service)
-    save(chosen.home, chosen.model_dump(include=set(ModelChoice.model_fields)), chosen.endpoint().api_key)
+    save(
+        chosen.home, chosen.model_dump(include=set(ModelChoice.model_fields)), choice.api_key and choice.api_key.strip()
+    )
     service.office.settings = chosen
     return settings(service)
 

@@ -32,7 +32,7 @@ class Service:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        await asyncio.to_thread(self.office.company)
+        await asyncio.to_thread(self.office.company, self.office.settings.model)
         tasks = [asyncio.create_task(self._forever(step)) for step in (self._sweep, self._spread_news, self._call_back)]
         try:
             yield

@@ -161,10 +161,10 @@ def set_emoji(game: Json, name: str, emoji: str) -> str:
     return f"{name} is now {emoji}."
 
 
-def set_value(game: Json, pointer: str, value: Any) -> str:
+def _set_plainly(game: Json, pointer: str, value: Any) -> str | None:
+    """A number or an emoji. None if the edit is neither."""
     number, picture = (
-        re.fullmatch(r"/config/([^/]+)(/value)?", pointer),
-        re.fullmatch(r"/assets/([^/]+)(/emoji)?", pointer),
+        re.fullmatch(form, pointer) for form in (r"/config/([^/]+)(/value)?", r"/assets/([^/]+)(/emoji)?")
     )
     if number and not isinstance(value, dict):
         if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 1e15:
@@ -175,8 +175,21 @@ def set_value(game: Json, pointer: str, value: Any) -> str:
             raise BadInput("bad_value", f'"{value[:40]}" is not one of the built-in emoji.')
         pictures = (name for name, spec in game["assets"].items() if "emoji" in spec)
         return set_emoji(game, _known("picture", picture[1], pictures), value)
-    apply_edits(game, {pointer: value})
-    return f"{pointer} is {'removed' if value is None else 'set'}."
+    return None
+
+
+def with_edits(base: Source, edits: Mapping[str, Any]) -> tuple[Json, list[str]]:
+    """Every pointer means a place in `base`, so those that can move a list's items are applied first, and at once."""
+    trial = base.game.model_dump(mode="json")
+    raw = {pointer: value for pointer, value in edits.items() if not _set_plainly(trial, pointer, value)}
+    apply_edits(game := base.game.model_dump(mode="json"), raw)
+    game = source_of(game, {}).game.model_dump(mode="json")
+    return game, [
+        f"{pointer} is {'removed' if value is None else 'set'}."
+        if pointer in raw
+        else _set_plainly(game, pointer, value) or ""
+        for pointer, value in edits.items()
+    ]
 
 
 def rebuilt(base: Source, game: Json, files: Mapping[str, str], media: Mapping[str, bytes] | None = None) -> Source:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from jsonpointer import JsonPointerException, set_pointer
+from jsonpointer import JsonPointerException, resolve_pointer, set_pointer
 
 from playproof.contracts.source import GAME_JSON, Game, Source
 from playproof.contracts.verdict import Finding, Invalid
@@ -55,6 +55,16 @@ def require_unweakened(before: Source, after: Source) -> Source:
     if pointers := list(_weakenings(before.game, after.game)):
         raise Invalid([Finding(message=message, file=GAME_JSON, pointer=pointer) for pointer in pointers])
     return after
+
+
+def within(source: Source, edits: Mapping[str, Any], pointers: list[str]) -> dict[str, Any]:
+    """The edits to those parts, each as the part's whole new value."""
+    deeper = {key: value for key, value in edits.items() if key.startswith(tuple(f"{each}/" for each in pointers))}
+    game = edited(source, deeper).game.model_dump(mode="json")
+    touched = (each for each in pointers if any(key.startswith(f"{each}/") for key in deeper))
+    return {each: resolve_pointer(game, each) for each in touched} | {
+        each: edits[each] for each in pointers if each in edits
+    }
 
 
 def revised(source: Source, edits: Mapping[str, Any]) -> tuple[Source, list[str], list[str]]:

@@ -97,8 +97,10 @@ class Home:
         self._journal.close(state.run_id)
         calls, dump, made = self._store.calls(state.run_id), None, None
         if state.status == "failed":
-            dump = self._path / "dumps" / state.run_id
-            write_dump(dump, state, calls, build)
+            try:
+                write_dump(dump := self._path / "dumps" / state.run_id, state, calls, build)
+            except OSError as error:
+                dump, state.warnings = None, [*state.warnings, f"The dump could not be written: {error}"]
         elif build and proof and state.draft.source:
             made = Version(source=state.draft.source, build=build, proof=proof)
         result = result_of(state, calls, dump)

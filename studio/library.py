@@ -123,8 +123,10 @@ class Library:
         db = self._db
         with db.writing():
             self.info(game_id)
-            if db.value("SELECT 1 FROM runs WHERE game_id = ? AND status IN ('queued', 'running')", game_id):
-                raise BadInput("game_in_use", f"A run is changing {game_id}: wait for it, or cancel it.")
+            busy = "SELECT run_id FROM runs WHERE game_id = ? AND status IN ('queued', 'running')"
+            if run := db.value(busy, game_id):
+                cure = f"wait for it, or if it was killed, finish it with `playproof resume {run}`"
+                raise BadInput("game_in_use", f"A run is changing {game_id}: {cure}.")
             runs = [run for (run,) in db.execute("SELECT run_id FROM runs WHERE game_id = ?", game_id)]
             builds = db.execute("SELECT build_input_hash FROM versions WHERE game_id = ?", game_id).fetchall()
             for table in _OF_A_GAME:

@@ -61,6 +61,10 @@ def _base(order: Modify | Extend, wanted: int | None, store: Store) -> tuple[str
         raise BadInput("bad_request", "Give either a gameId or a source.")
     if order.source:
         found = store.library.find(order.source)
+        if wanted and wanted != (found[1] if found else 1):
+            raise BadInput(
+                "bad_request", f"That folder is not version {wanted}: to start from one, name the game's id."
+            )
         return (*found, order.source) if found else (None, None, order.source)
     assert order.game_id
     version = wanted or store.library.info(order.game_id).latest_version
@@ -69,6 +73,8 @@ def _base(order: Modify | Extend, wanted: int | None, store: Store) -> tuple[str
 
 def _changing(order: Modify | Extend, settings: Settings, store: Store, given: dict[str, Any]) -> RunState:
     patch = order.patch if isinstance(order, Modify) else None
+    if patch and order.base_version not in (None, patch.base_version):
+        raise BadInput("bad_request", f"The patch is for version {patch.base_version}, and another base was given.")
     game_id, version, base = _base(order, patch.base_version if patch else order.base_version, store)
     change = as_change(order, base) if isinstance(order, Modify) else Change(request=checked_brief(order.request))
     change.base_version = version

@@ -38,7 +38,8 @@ def save(home: Path, values: dict[str, str | None], key: str | None) -> None:
     config = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.is_file() else "")
     if old_key := config.pop("api_key", None):  # left there, it would go to the new URL
         keys[str(config.get("base_url", OPENAI_URL)).rstrip("/")] = str(old_key)
-    keys[str(values["base_url"]).rstrip("/")] = key or ""
+    if key is not None:
+        keys[str(values["base_url"]).rstrip("/")] = key
     for name, value in values.items():
         config.pop(name, None) if value is None else config.update({name: value})
     _replace(keys_file(), json.dumps({url: each for url, each in keys.items() if each}, indent=2))

@@ -143,9 +143,10 @@ class Settings(BaseSettings):
         merged = {key: value for layer in [file, *reversed(layers)] for key, value in layer.items()}
         # Like a key, a provider's name is about the endpoint that it was set beside.
         merged |= _bound([*layers, file], "provider")
-        merged |= _bound([*layers, stored, openai], "api_key") | {"home": home}
+        url = _bound([*layers, stored, openai], "api_key")["base_url"]
+        entered = {"base_url": url, "api_key": saved_keys().get(str(url).rstrip("/"))}
+        merged |= _bound([*layers, stored, entered, openai], "api_key") | {"home": home}
         merged |= _bound([*layers, file], "image_api_key", "image_base_url", None)
-        merged["api_key"] = merged["api_key"] or saved_keys().get(str(merged["base_url"]).rstrip("/"))
         return cls._of(merged)
 
     @classmethod
@@ -163,6 +164,11 @@ class Settings(BaseSettings):
         """Another choice of model. With no key given, it has only a key that was already meant for that URL."""
         is_same_place = base_url.rstrip("/") == self.base_url.rstrip("/")
         known = self.api_key if is_same_place else saved_keys().get(base_url.rstrip("/"))
+        if not is_same_place and any(own.api_key_env and not own.base_url for own in self.models.values()):
+            cure = "give each entry of `models` that has an api_key_env its own base_url"
+            raise BadInput(
+                "bad_setting", f"Another URL would be sent a key that is not for it: in config.toml, {cure}."
+            )
         chosen = {name: value or None for name, value in names.items()}
         return self._of(
             dict(self) | chosen | {"base_url": base_url, "api_key": known if api_key is None else api_key or None}
@@ -172,7 +178,8 @@ class Settings(BaseSettings):
         """With the choice of model that config.toml now holds."""
         file = _config_file(self.home)
         names = {name: file.get(name) for name in ("strong_model", "provider")} | {"model": file.get("model", COMPOSER)}
-        return self.with_model(file.get("base_url", self.base_url), None, **names)
+        url = file.get("base_url", self.base_url)
+        return self.with_model(url, saved_keys().get(url.rstrip("/")), **names)
 
     def model_names(self) -> list[str]:
         names = [self.model, self.strong_model, *self.role_models.values(), *self.strong_role_models.values()]

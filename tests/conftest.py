@@ -34,7 +34,7 @@ def studio(home):
     """Its runs have seed 1 unless a test gives another, so that they repeat."""
     with Studio() as shared, pytest.MonkeyPatch.context() as patch:
         patch.setattr("secrets.randbelow", lambda _: 1)
-        shared._office.company()
+        shared._office.company("a model")
         yield shared
 
 

@@ -69,6 +69,9 @@ def test_a_change_that_fails_or_is_refused_changes_nothing(studio, bee, tmp_path
         "nearest is": {"set": {"livs": 1}},
         "Say what": {},
         "no 7": {"request": "x", "base": 7},
+        "needs a value": {
+            "patch": {"baseVersion": 1, "target": {"kind": "level", "id": "level1"}, "mode": "deterministic"}
+        },
     }.items():
         with pytest.raises(BadInput, match=says):
             studio.modify(bee, **change)

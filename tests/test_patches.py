@@ -1,4 +1,5 @@
 import json
+from contextlib import nullcontext
 
 import pytest
 from hypothesis import given
@@ -114,3 +115,81 @@ def test_a_file_that_is_only_a_comment_is_never_taken():
 def test_lines_from_inside_a_function_are_no_patch(loose):
     with pytest.raises(Invalid, match="whole"):
         read(loose, f"patch {GAME}")
+
+
+@pytest.mark.parametrize(
+    ("base", "patch", "expected"),
+    [
+        (
+            BASE,
+            "// Remove shots that leave the start area\nconst C = 1;",
+            BASE.replace("sizes\n", "sizes\nconst C = 1;\n"),
+        ),
+        (
+            "export const A = 1; export const C = 2;",
+            "export const A = 4; // four",
+            "export const A = 4; // four\nexport const C = 2;",
+        ),
+        (
+            'import { a, b } from "./x.js";\nf(a, b);',
+            'import { a, c } from "./x.js";',
+            'import { a, c } from "./x.js";\nimport { b } from "./x.js";\nf(a, b);',
+        ),
+        (
+            "const { abs, min } = Math;\nf(abs, min);",
+            "const min = 1;",
+            "const min = 1;\nconst { abs } = Math;\nf(abs, min);",
+        ),
+        ("let A = 1, C;\nf(A, C);", "let A = 2;", "let A = 2;\nlet C;\nf(A, C);"),
+        ("export function shared() {}", "function shared() { go(); }", "export function shared() { go(); }"),
+        (
+            "function a() {}\nexport default { a };",
+            "function b() {}\nexport default { a, b };",
+            "function a() {}\nexport default { a, b };\nfunction b() {}",
+        ),
+        (
+            "const T = [];\nfunction f() {}\nT.push(f());",
+            "const M = T.length;",
+            "const T = [];\nfunction f() {}\nT.push(f());\nconst M = T.length;",
+        ),
+    ],
+    ids=range(8),
+)
+def test_a_patch_loses_nothing_that_it_does_not_name(base, patch, expected):
+    assert [line for line in patched(base, patch).split("\n") if line] == [
+        line for line in expected.split("\n") if line
+    ]
+
+
+NEW = "export function update(rt) { rt.state.n = twice(3); }"
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        f"### {GAME} (patch)\nThis fixes it:\n```js\n{NEW}\n```",
+        f"patch {GAME}\n```js\nconst B = 2;\n```\nand also\n```js\n{NEW}\n```",
+        f"patch {GAME}\n```js\n{NEW}\n```\nThe key line of game.js:\n```js\ntwice(3);\n```",
+        f"{GAME}\n```js\n{NEW}\n```",
+        f"{GAME}\n```js\n// ... existing functions ...\n{NEW}\n```",
+    ],
+    ids=range(5),
+)
+def test_a_part_of_a_file_never_takes_its_place(reply):
+    code = code_blocks(reply, [GAME], {GAME: BASE}, mending=True)[0][GAME]
+    assert (NEW in code, read_script(code).declared) == (True, read_script(BASE).declared)
+
+
+@pytest.mark.parametrize(
+    ("comment", "is_lost"),
+    [
+        ("// ...", True),
+        ("// ... (previous code)", True),
+        ("/* ... existing logic ... */", True),
+        ("// the rest of the row stays the same", False),
+        ("// ...and it bounces", False),
+    ],
+)
+def test_only_a_comment_that_stands_for_code_is_an_elision(comment, is_lost):
+    with pytest.raises(Invalid) if is_lost else nullcontext():
+        assert comment in read(f"export function update(rt) {{\n  {comment}\n}}", f"patch {GAME}")

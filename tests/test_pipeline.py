@@ -151,6 +151,13 @@ def test_an_ill_formed_claim_goes_back_to_design_and_is_reported(studio, scripte
     assert result.warnings == ['The design dropped the claim "Level ten is hard".']
 
 
+def test_the_designer_may_correct_a_part_of_a_claim(studio, scripted):
+    claims = [claim.brief_json() for claim in example().source.game.claims]
+    claims[3] |= {"given": claims[3]["given"] | {"level": 9}}
+    server = scripted(design=[design(claims=claims), json.dumps({"/claims/3/given/level": 1, "/claims/0/emoji": "🦋"})])
+    assert studio.make(BRIEF, **server.settings).warnings == ['The design rewrote the claim "A spider costs a life".']
+
+
 def test_a_seed_that_is_not_proven_is_not_shipped(studio, scripted, tmp_path):
     start = "export function start(rt) {\n"
     sometimes = code(start, f"{start}  rt.state.doomed = rt.level.index === 0 && rt.random() < 0.25;\n")

@@ -7,7 +7,7 @@ from served import CAT
 
 from playproof.contracts.verdict import Invalid
 from playproof.runtime.recipe import example
-from playproof.studio.changes import apply_edits
+from playproof.studio.changes import apply_edits, with_edits
 from playproof.studio.composer.composition import compose
 from playproof.studio.composer.plain_requests import plainly_done
 from playproof.studio.edits import edited
@@ -39,6 +39,11 @@ def differences(before, after):
         (CAT, "give me 5 lives", {"lives": 5}),
         (CAT, "Change lives from 3 to seven.", {"lives": 7}),
         (CAT, "2 more lives", {"lives": 5}),
+        (CAT, "I want to add 2 lives to the game", {"lives": 5}),
+        (CAT, "I would like to remove 1 life", {"lives": 2}),
+        (CAT, "change lives to 5 from 3", {"lives": 5}),
+        (CAT, "increase lives to 200%", {"lives": 6}),
+        (CAT, "increase lives by 2 from 3", {"lives": 5}),
         (CAT, "add a life", {"lives": 4}),
         (CAT, "double the lives", {"lives": 6}),
         (CAT, "set playerSpeed to 900", {"playerSpeed": 900}),
@@ -100,6 +105,8 @@ def test_what_players_read_and_the_claims_keep_up():
 
 def test_the_title_the_backdrop_and_the_difficulty():
     assert plainly_done('call it "Fish and Chips"', game())[0].game.game_definition.title == "Fish and Chips"
+    renamed = plainly_done("call it Moon Cat. Give me 5 lives", game())[0].game
+    assert (renamed.game_definition.title, renamed.config["lives"].value) == ("Moon Cat", 5)
     assert plainly_done("use a space background", game())[0].game.assets["day"].layers[0].shape == "stars"
     assert plainly_done("make it a bit easier", game())[0].game.config["fallSpeed"].value < 200
 
@@ -124,3 +131,16 @@ def test_edits_delete_by_the_places_as_they_were(doomed, added):
     claims = (data := example().source.game.model_dump(mode="json"))["claims"][:]
     apply_edits(data, {f"/claims/{index}": None for index in doomed} | {"/claims/-": [{}] * added})
     assert data["claims"] == [each for index, each in enumerate(claims) if index not in doomed] + [{}] * added
+
+
+def test_each_pointer_that_a_user_sets_means_a_place_in_the_base():
+    edits = {
+        "/assets/bee": "🦋",
+        "/gameDefinition/behaviors/0": None,
+        "/gameDefinition/behaviors/1": None,
+        "/claims/1": None,
+        "/gameDefinition/hud": None,
+    }
+    after = with_edits(example().source, edits)[0]
+    assert [each["id"] for each in after["gameDefinition"]["behaviors"]] == ["hunt", "bites", "game"]
+    assert after["claims"][0]["says"] == "A flower gives nectar"

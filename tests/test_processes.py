@@ -26,13 +26,17 @@ NOTEBOOK = """
 import ray  # before Playproof has had a say
 from threading import Thread
 from playproof import Studio
-from playproof.serve.launch import serving
 with Studio() as studio:
     first = Thread(target=studio.make, args=["a spreadsheet"])  # Ray must outlive the thread that needed it first
     first.start()
     first.join()
-    with serving({"port": 0}) as url:
-        assert Studio(url).make("pong").status == "succeeded"
+    assert studio.make("a word processor").status == "refused"
+"""
+SERVICE = """
+from playproof import Studio
+from playproof.serve.launch import serving
+with serving({"port": 0}) as url:
+    assert Studio(url).make("pong").status == "succeeded"
 """
 
 
@@ -40,8 +44,8 @@ with Studio() as studio:
 @pytest.mark.skipif(not shutil.which("strace"), reason="strace is not installed")
 @pytest.mark.parametrize(
     "command",
-    [[PLAYPROOF, "make", "pong"], [sys.executable, "-c", NOTEBOOK]],
-    ids=["command", "notebook and service"],
+    [[sys.executable, "-c", SERVICE], [sys.executable, "-c", NOTEBOOK]],
+    ids=["service", "notebook"],
 )
 def test_every_socket_is_on_loopback(command, tmp_path):
     log = tmp_path / "strace.log"

@@ -370,3 +370,22 @@ def test_a_key_that_is_echoed_is_not_kept(caller):
     assert "[key]" in str(line.ask().extras)
     assert line.ask().text == "It is [key]"
     assert "secret" not in str(line.calls)
+
+
+@pytest.mark.parametrize(("status", "is_held"), [(200, True), (504, True), (429, False), (503, False)])
+def test_an_answer_that_may_have_been_lost_on_the_way_counts(status, is_held, caller, monkeypatch):
+    monkeypatch.setattr("playproof.studio.models.line.LONGEST_WAIT", 0)
+    line = caller(Raw(status, {"error": "oops"}), "ok", models=PRICED)
+    line.ask()
+    assert (line.store.budget("run").usd_left < 0.9) == is_held
+
+
+def test_a_server_with_no_room_for_the_cap_gets_a_lower_one(caller):
+    full = Raw(
+        400,
+        {
+            "error": "This model's maximum context length is 32768 tokens (17000 in the messages, 16000 in the completion)"
+        },
+    )
+    line = caller(lambda request: full if request.body["max_tokens"] > 15_000 else "ok")
+    assert (line.ask().text, line.options["max_tokens"]) == ("ok", 7000)

@@ -114,3 +114,15 @@ def test_a_reply_that_stutters_is_dealt_with(unit):
         for read in (json_object, lambda reply: code_blocks(reply, [GAME], {})):
             with pytest.raises(Invalid):
                 read(reply)
+
+
+def test_the_answer_is_the_longest_object_and_never_half_of_one():
+    assert json_object('Using {"extends": true} as asked: {"extends": true, "a": [1, 2]} or {"b"') == {
+        "extends": True,
+        "a": [1, 2],
+    }
+    assert json_object('Here they are:\n[{"a": 1}, {"a": 2}]', "scenes") == {"scenes": [{"a": 1}, {"a": 2}]}
+    assert code_blocks('```json\n// edits\n{"/a": 1}\n```', [GAME], {})[1] == {"/a": 1}
+    for reply in ('{"verdict": "safe"}, "objections": ["x"]}', 'With {"a": 1}: {"a": 1, "claims": [{"says": "cut'):
+        with pytest.raises(Invalid):
+            json_object(reply)

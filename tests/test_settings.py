@@ -1,6 +1,7 @@
 import pytest
 
 from playproof import BadInput, Studio
+from playproof.studio.saved_settings import save
 from playproof.studio.settings import Settings
 
 A, B, OPENAI = "http://127.0.0.1:1/v1", "http://127.0.0.1:2/v1", "https://api.openai.com/v1"
@@ -55,6 +56,18 @@ def test_a_model_elsewhere_gets_its_own_key_or_none(load):
         (None, "plain"),
         ("e", "deepseek"),
     ]
+
+
+def test_the_settings_screen_moves_no_key_to_another_url(load, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    before = load({}, f'base_url = "{A}"\napi_key = "for-a"\n# mine')
+    save(tmp_path, {"base_url": B, "model": "m"}, None)
+    assert [Settings.load({"home": tmp_path, "base_url": url}).endpoint().api_key for url in (A, B)] == ["for-a", None]
+    assert "# mine" in (tmp_path / "config.toml").read_text()
+    save(tmp_path, {"base_url": A, "model": "m"}, "newer")
+    assert before.as_saved().endpoint().api_key == "newer"
+    with pytest.raises(BadInput, match="not for it"):
+        load({}, 'models.m.api_key_env = "KEY"').with_model(B, None, model="m")
 
 
 def test_a_providers_name_stays_with_its_endpoint(load):

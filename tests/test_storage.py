@@ -1,3 +1,4 @@
+import asyncio
 import sqlite3
 
 import pytest
@@ -5,6 +6,7 @@ from filelock import FileLock
 
 from playproof import Blocked
 from playproof.contracts.run import RunRequest, RunState
+from playproof.studio.home import Home
 from playproof.studio.ledger import Ledger
 from playproof.studio.store import Store
 
@@ -52,3 +54,9 @@ def test_a_run_outlives_its_ledger(studio, home):
         (home / "aside").rename(spool)
     assert result.status == "succeeded"
     assert "ledger could not be written" in result.warnings[0]
+
+
+def test_a_run_ends_even_if_its_dump_cannot_be_written(tmp_path):
+    (tmp_path / "dumps").write_text("in the way")
+    asyncio.run(Home(tmp_path, tmp_path).finish(state(status="failed"), None, None))
+    assert Store(tmp_path).result("run").warnings[0].startswith("The dump could not be written")

@@ -115,7 +115,8 @@ export function Progress({ runId, done }: { runId: string; done: (run: Run) => v
           Cancel
         </button>
       )}
-      {(run?.status === "blocked" || run?.status === "cancelled") && (
+      {run?.errorCode === "unknown_model" && <p class="hint">A run keeps its model's name, so then start a new one.</p>}
+      {(run?.status === "blocked" || run?.status === "cancelled") && run.errorCode !== "unknown_model" && (
         <button type="button" onClick={post("resume")}>
           Resume
         </button>

@@ -30,13 +30,13 @@ def _before(reading: Reading, stop: int) -> tuple[Number, int] | None:
     return (total, start) if start < stop else None
 
 
-def numbers_in(reading: Reading) -> list[Number]:
+def numbers_in(reading: Reading) -> list[tuple[Number, range]]:
     """Every number among the words that are still free, which it marks as used."""
     found, stop = [], len(reading.words)
     while stop:
         if not reading.words[stop - 1].used and (number := _before(reading, stop)):
-            found.append(number[0])
-            reading.use(range(number[1], stop))
+            found.append((number[0], range(number[1], stop)))
+            reading.use(found[-1][1])
             stop = number[1]
         else:
             stop -= 1

@@ -30,7 +30,7 @@ _PARTS = re.compile(r"[,;，；、。\n]|\.(?!\d)|\b(?:and|then)\b|并且|然后
 _RENAME = re.compile(
     r"""(?:(?:please )?(?:rename (?:it |the game )?to|call (?:it|the game)|(?:change|set) the (?:title|name) to)"""
     r"""|(?:把?(?:游戏|标题|名字))?(?:改名为|改名叫|命名为)|把?(?:标题|名字)改[为成])\s*"""
-    r"""(?:["'“‘《「](?P<quoted>[^"'”’》」]+)["'”’》」]|(?P<bare>(?:(?!\band\b)[^,;，；])+?))[.。]?""",
+    r"""(?:["'“‘《「](?P<quoted>[^"'”’》」]+)["'”’》」]|(?P<bare>.+?))[.。]?""",
     re.I,
 )
 
@@ -64,6 +64,10 @@ def _words() -> _Words:
 
 def _split_name(name: str) -> list[str]:
     return words_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+
+
+def _word_before(reading: Reading, span: range) -> str:
+    return reading.words[span.start - 1].text if span.start else ""
 
 
 class _Request:
@@ -104,7 +108,7 @@ class _Request:
         return [form for each in [*said, *called, *cast, *named, *player] for form in forms(each) if words_of(form)]
 
     def _title(self) -> str | None:
-        if not (match := _RENAME.fullmatch(self._text.strip())):
+        if not (match := _RENAME.fullmatch(self._text.strip())) or _PARTS.search(match["bare"] or ""):
             return None
         self.game["gameDefinition"]["title"] = title = (match["quoted"] or match["bare"]).strip()
         return f'The title is now "{title}".'
@@ -140,23 +144,23 @@ class _Request:
         reading.use(*(span for part in parts for span in reading.find(self._called(part))))
         if len(parts) > 1 and not self.game["assets"].keys() & parts:  # "make the fish fall faster"
             reading.use(*(span for asset in self.game["assets"] for span in reading.find(self._names(asset))))
-        amounts = numbers_in(reading)
-        if len(amounts) == 2 and reading.find(["from", "从"]):
-            amounts = amounts[1:]
+        amounts = [(number, _word_before(reading, span)) for number, span in numbers_in(reading)]
+        amounts = [each for each in amounts if each[1] not in ("from", "从")]
         if not reading.is_understood() or len(amounts) + len(times) > 1 or re.search(r"-\s*\d", self._text):
             return None
         old, sign, is_share = tunable["value"], 1 if up else -1, bool(re.search("%|percent", self._text))
-        if amounts and not is_share and (not way or reading.find(["to", "到", "为", "成"])):
-            return amounts[0]
-        if times and not way:
-            value = old * times[0][1]
-        elif way and not times:
-            step = amounts[0] * (old / 100 if is_share else 1) if amounts else None
-            value = old + sign * step if step else old * _STEP**sign
+        amount = amounts[0][0] * (old / 100 if is_share else 1) if amounts else None
+        is_target = bool(amounts) and (amounts[0][1] in ("to", "到", "为", "成") or not (way or is_share))
+        if amount is not None and is_target and not is_share:
+            return amount
+        if amount is not None and (is_target or way):
+            value = amount if is_target else old + sign * amount
+        elif amount is None and bool(times) != bool(way):
+            value = old * (times[0][1] if times else _STEP**sign)
         else:
             return None
         if all(float(tunable[each]).is_integer() for each in ("value", "min", "max")):
-            value = round(value) if round(value) != old or not way else old + sign
+            value = round(value) if round(value) != old or amounts or times else old + sign
         return round(value, 3) if value > 0 or value >= tunable["min"] else None
 
     def _called(self, part: str) -> list[str]:

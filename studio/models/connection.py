@@ -18,6 +18,7 @@ from playproof.studio.models.model import Endpoint, ProviderTrouble
 _NO_MONEY = re.compile(r"insufficient.(user.)?(quota|balance|credit)|\"status_code\": 1008|余额不足|额度不足", re.I)
 _NO_CONTEXT = re.compile(r"context.(length|size|window)|maximum context|exceed_context", re.I)
 _BAD_KEY = re.compile(r"invalid.api.key|incorrect api key|\"status_code\": ?(1004|2049)\b", re.I)
+_AFTER_THE_WORK = (200, 504, 524)  # the model may have answered, and the answer been lost
 _SHORTEST_SECRET = 8
 _NO_MODEL = re.compile(
     r"model.not.(found|exist)|model.{0,80}(does not exist|not found)|(unknown|not a valid) model", re.I
@@ -36,6 +37,10 @@ def _retry_after(header: str) -> float | None:
         return float(header)
     date = parsedate_tz(header)
     return max(0, mktime_tz(date) - time.time()) if date else None
+
+
+class NoRoomForReply(Blocked):
+    """The server counts the whole output cap against its context, so a lower cap may do."""
 
 
 class Connection:
@@ -85,11 +90,13 @@ class Connection:
             problem = "rejected the API key" if key else "wants an API key, and none is set for it"
             return Blocked("bad_key", f"{url} {problem}: set PLAYPROOF_API_KEY to a valid one.")
         if _NO_CONTEXT.search(said) and status != 429:
-            return Blocked(
+            kind = NoRoomForReply if re.search("max_tokens|in the completion|max_completion", said) else Blocked
+            return kind(
                 "context_too_small", f'The context of "{self._name}" is too small: give it 32,000 tokens or more.'
             )
         if _NO_MODEL.search(said) or status == 404:
             return Blocked("unknown_model", f'{url} has no model "{self._name}": check --model and --base-url.')
         if status in (200, 408, 409, 429) or status >= 500:
-            return ProviderTrouble(f"HTTP {status}: {said[:160] or 'a blank body'}", retry_after)
+            wasted = Usage() if status in _AFTER_THE_WORK else None
+            return ProviderTrouble(f"HTTP {status}: {said[:160] or 'a blank body'}", retry_after, wasted)
         return Blocked("request_rejected", f"{url} rejected the request with HTTP {status}: {said[:400]}")

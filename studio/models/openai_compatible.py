@@ -9,7 +9,7 @@ from typing import Any
 
 from playproof.contracts.errors import Blocked
 from playproof.contracts.trace import Message, Reply, Usage
-from playproof.studio.models.connection import Connection
+from playproof.studio.models.connection import Connection, NoRoomForReply
 from playproof.studio.models.model import Endpoint, OptionRefused, ProviderTrouble, Question, Quote
 from playproof.studio.models.prices import Tariff
 from playproof.studio.models.providers import PROVIDERS
@@ -18,6 +18,7 @@ from playproof.studio.models.stream import joined
 _TOKENS_AROUND_A_MESSAGE = 50
 _MOST_TOKENS_AN_IMAGE = 40_000  # small vision models count a screenshot at over 30,000
 _SMALLEST_CONTEXT = 2048
+_LONG_REPLIES, _MODEST_CAP = "long replies", 7000
 _NEWER_CAP = "max_completion_tokens"
 # By URL and model. A gateway or an alias hides which provider it is, so this is learnt from its answers.
 _refused: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
@@ -56,6 +57,7 @@ class OpenAICompatible:
     async def answer(self, question: Question, output_cap: int) -> Reply:
         optional = {name: value for name, value in self._options(question).items() if name not in self._refused}
         cap_name = _NEWER_CAP if "max_tokens" in self._refused else self._provider.output_cap
+        output_cap = min(output_cap, _MODEST_CAP) if _LONG_REPLIES in self._refused else output_cap
         body = {cap_name: output_cap, **optional} | ({"tools": question.tools} if question.tools else {})
         messages: Any = [_sent(message, bool(question.tools)) for message in question.messages]
         create = self._connection.client.chat.completions.with_raw_response.create
@@ -64,6 +66,9 @@ class OpenAICompatible:
                 create(model=self._name, messages=messages, stream=self._endpoint.stream, extra_body=body)
             )
         except Blocked as blocked:
+            if isinstance(blocked, NoRoomForReply) and output_cap > _MODEST_CAP:
+                self._refused.add(_LONG_REPLIES)
+                raise OptionRefused(blocked.message) from None
             said = blocked.message.lower() if blocked.code == "request_rejected" else ""
             named = {name for name in optional if name in said}
             if named := named or ({cap_name} - {_NEWER_CAP} if _NEWER_CAP in said else set()):

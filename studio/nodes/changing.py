@@ -11,7 +11,7 @@ from playproof.contracts.verdict import Invalid, unusable
 from playproof.runtime.recipe import Recipe
 from playproof.studio import ladder
 from playproof.studio.art import place_uploads
-from playproof.studio.changes import drop_claims_on, rebuilt, set_value
+from playproof.studio.changes import drop_claims_on, rebuilt, with_edits
 from playproof.studio.composer.plain_requests import plainly_done
 from playproof.studio.cookbook import notes_for
 from playproof.studio.edits import removals
@@ -26,8 +26,7 @@ def _with_values(state: RunState, change: Change) -> tuple[Source, list[str]]:
     """The base with all that was given outright: values, code and pictures."""
     base, uploads = state.base, state.request.assets
     assert base
-    game, media = base.game.model_dump(mode="json"), {}
-    said = [set_value(game, pointer, value) for pointer, value in change.edits.items()]
+    (game, said), media = with_edits(base, change.edits), {}
     said += [f"{path} is replaced." for path in change.files]
     if uploads:
         design = Recipe("", base, notes_for(base, None, None)).design()

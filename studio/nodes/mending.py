@@ -4,7 +4,7 @@ from playproof.contracts.run import Attempt, Draft, Escalation, Mend
 from playproof.contracts.source import Source
 from playproof.contracts.verdict import Invalid, unusable
 from playproof.studio.assembly import level_edits
-from playproof.studio.edits import edited, require_unweakened, revised
+from playproof.studio.edits import edited, require_unweakened, revised, within
 from playproof.studio.feedback import findings_turn
 from playproof.studio.ladder import REPEATED, best_of_draft, disputed, gated_findings, has_failed, owner, repeats
 from playproof.studio.roles.asset import Asset
@@ -43,7 +43,7 @@ async def redesign(run: Run) -> None:
     assert best.source
     try:
         edits = await run.ask(Redesign(), findings_turn("design", best, best, pointers=pointers), best.source)
-        state.draft.source, changes, dropped = revised(best.source, {p: edits[p] for p in pointers if p in edits})
+        state.draft.source, changes, dropped = revised(best.source, within(best.source, edits, pointers))
     except Invalid:
         state.redesigned = True
         raise

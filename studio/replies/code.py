@@ -10,17 +10,19 @@ from playproof.runtime.reference import members
 from playproof.runtime.script import declared_by, parse, read_script
 from playproof.runtime.toolchain import esbuild
 from playproof.runtime.validation import syntax_findings
-from playproof.studio.replies.patches import patched
+from playproof.studio.replies.patches import REMOVAL, patched
 
 _ELISION = re.compile(
-    r"(\.\.\.|…).*\b(unchanged|same as before|existing code|rest of)\b"
-    r"|\b(unchanged|same as before|existing code)\b.*(\.\.\.|…)"
-    r"|^\W*(the )?(rest|remainder|everything else|other functions)\b.*\b(unchanged|the same|as before)\b"
+    r"^[/*\s]*(\.\.\.|…)\W*($|\b(existing|previous|rest|remaining|other|same|unchanged|keep)\b)"
+    r"|\b(unchanged|same as before|existing code)\b.*(\.\.\.|…)|(\.\.\.|…).*\b(unchanged|same as before)\b"
+    r"|^\W*(the )?(rest|remainder|everything else|other functions)( of (the |this )?(code|file|function|logic)s?)?"
+    r"( (is|are|remains?|stays?))? (unchanged|the same|as before)\W*$"
     r"|^\W*(其余|其他|其它|以下).{0,12}(不变|同上|省略)",
     re.I,
 )
 _RUNTIME_IMPORT = re.compile(
-    r"""^import\s[^;\n]*\b(rt|Rt|Graphics|Hooks)\b[^;\n]*from\s*["'][^"']+["'];?[ \t]*$""", re.M
+    r"""^import\s+(type\s+)?\{?(\s*(rt|g|Rt|Graphics|Hooks|Entity)\b\s*,?)+\s*\}?\s*from\s*["'][^"']+["'];?[ \t]*$""",
+    re.M,
 )
 _COMMON_JS = re.compile(r"^module\.exports\s*=", re.M)
 
@@ -40,7 +42,9 @@ def _as_javascript(code: str) -> str:
         read_script(code).broken_at
         and not (stripped := esbuild("--loader=ts", "--charset=utf8", stdin=code)).returncode
     ):
-        code = stripped.stdout
+        code = "\n".join(
+            [stripped.stdout, *(match[0] for match in REMOVAL.finditer(code))]
+        )  # comments are stripped too
     return _COMMON_JS.sub("export default", _RUNTIME_IMPORT.sub("", code))
 
 
@@ -56,6 +60,19 @@ def _with_hooks_exported(code: str) -> str:
 
 def _bare(code: str) -> str:
     return re.sub(r'//.*|/\*[\s\S]*?\*/|"[^"\n]*"', "", code)
+
+
+def is_declarations(block: str) -> bool:
+    statements = [node for node in parse(block).named_children if node.type != "comment"]
+    return bool(statements) and all(declared_by(node) or node.type == "export_statement" for node in statements)
+
+
+def is_a_part_of(block: str, base: str) -> bool:
+    """Asked to mend a file, a model often sends just the functions that change, without saying so."""
+    part, whole = read_script(block), read_script(base)
+    leans_on_it = any(name in whole.declared for name, _ in part.free)
+    is_much_less = len(part.exports) * 2 < len(whole.exports) and len(part.declared) * 2 < len(whole.declared)
+    return is_declarations(block) and not whole.broken_at and (leans_on_it or is_much_less)
 
 
 def _require_declarations(patch: str, path: str) -> None:

@@ -2,13 +2,16 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from playproof.runtime.script import declared_by, parse
+from tree_sitter import Node
 
-_REMOVAL = re.compile(r"^//\s*remove:?\s+([\w$]+(?:[ ,]+[\w$]+)*)[ \t]*$\n?", re.M | re.I)
+from playproof.runtime.script import bound, declared_by, exported_by, parse
+
+REMOVAL = re.compile(r"^//\s*remove:?\s+([\w$]+(?:[ ,]+[\w$]+)*)[ \t]*$\n?", re.M | re.I)
 _WORD = re.compile(r"[\w$]+")
+_BINDERS = ("variable_declarator", "import_specifier", "pair_pattern", "shorthand_property_identifier_pattern")
 
 
 def merged(base: Any, patch: Any) -> Any:
@@ -21,26 +24,31 @@ def merged(base: Any, patch: Any) -> Any:
 
 @dataclass(eq=False)
 class _Statement:
-    text: str
-    """With the comments above it."""
+    above: str
+    """Blank lines and comments."""
+    code: str
     names: set[str]
+    """What it declares, or for a bare export, "export NAME"."""
     uses: Counter[str]
-    exported: bool
     hoisted: bool
+
+    @property
+    def exported(self) -> bool:
+        return self.code.startswith("export")
 
 
 def _statements(code: str) -> list[_Statement]:
     data, start = code.encode(), 0
     statements: list[_Statement] = []
     for node in parse(code).named_children:
-        text = data[start : node.end_byte].decode()
+        above, text = data[start : node.start_byte].decode(), (node.text or b"").decode()
         if node.type != "comment":
-            inner = node.child_by_field_name("declaration") or node
-            uses = Counter(_WORD.findall((node.text or b"").decode()))
-            is_function = inner.type.endswith("function_declaration")
-            statements.append(_Statement(text, declared_by(node), uses, node.type == "export_statement", is_function))
-        elif statements and "\n" not in data[start : node.start_byte].decode():
-            statements[-1].text += text
+            names = declared_by(node) or {f"export {name}" for name in exported_by(node)}
+            is_function = (node.child_by_field_name("declaration") or node).type.endswith("function_declaration")
+            above = above if "\n" in above else f"\n{above.lstrip()}"  # a comment may come to end the line before
+            statements.append(_Statement(above, text, names, Counter(_WORD.findall(text)), is_function))
+        elif statements and "\n" not in above:
+            statements[-1].code += above + text
         else:
             continue
         start = node.end_byte
@@ -80,32 +88,46 @@ def _without_orphans(statements: list[_Statement], may_go: set[_Statement]) -> l
     return statements
 
 
+def _binders(node: Node, names: set[str]) -> list[Node]:
+    """The outermost parts of a declaration that bind nothing but these names."""
+    if node.type in _BINDERS:
+        target = node.child_by_field_name("name") if node.type == "variable_declarator" else node
+        if set(bound(target)) <= names:
+            return [node]
+        return _binders(target, names) if target and target != node else []
+    return [found for child in node.named_children for found in _binders(child, names)]
+
+
+def _without(statement: _Statement, names: set[str]) -> list[_Statement]:
+    """One statement may declare several names, of which a patch replaces some."""
+    if not statement.names & names:
+        return [statement]
+    if statement.names <= names or any(" " in name for name in statement.names):
+        return []
+    data = statement.code.encode()
+    for node in reversed(_binders(parse(statement.code), names)):
+        before, after = data[: node.start_byte], data[node.end_byte :]
+        rest = re.sub(rb"^\s*,\s*", b"", after)
+        data = before + rest if rest != after else re.sub(rb",\s*$", b"", before) + after
+    return _statements(statement.above + data.decode())
+
+
 def patched(base: str, patch: str) -> str:
     """A declaration replaces its namesake or is added. `// remove NAME` deletes one, and so does being left unused."""
-    removed = {name for match in _REMOVAL.finditer(patch) for name in _WORD.findall(match[1])}
-    old, new = _statements(f"\n{base}"), _statements("\n\n" + _REMOVAL.sub("", patch).lstrip("\n"))
-    result = [each for each in old if not each.names & removed]
-    for statement in new:
-        namesakes = [each for each in result if each.names & statement.names and each not in new]
-        if namesakes:
-            index = result.index(namesakes[0])
-        else:  # constants go above the functions
-            first_function = (index for index, each in enumerate(result) if each.hoisted and not statement.hoisted)
-            index = next(first_function, len(result))
-        # One line may declare several constants, of which the patch replaces one.
-        for each in namesakes:
-            if left := _rest_of(each, statement.names):
-                result[result.index(each)] = left
-            else:
-                result.remove(each)
-        result.insert(index, statement)
+    old = _statements(f"\n{base}")
+    declared = {name for each in old for name in each.names}
+    # "// Remove shots that leave the start area" is only a comment.
+    listed = (set(_WORD.findall(match[1])) for match in REMOVAL.finditer(patch))
+    removed = {name for names in listed if names <= declared for name in names}
+    result = [rest for each in old for rest in _without(each, removed)]
+    for statement in _statements("\n\n" + REMOVAL.sub("", patch).lstrip("\n")):
+        if namesake := next((each for each in result if each.names & statement.names), None):
+            index = result.index(namesake)
+            if namesake.exported and not statement.exported and not statement.code.startswith("import"):
+                statement = replace(statement, code=f"export {statement.code}")
+        else:  # a constant goes after the last thing that runs as the module loads
+            loading = (index + 1 for index, each in enumerate(result) if not each.hoisted)
+            index = len(result) if statement.hoisted else max(loading, default=0)
+        result[index:] = [statement, *(rest for each in result[index:] for rest in _without(each, statement.names))]
     unexported = {each for each in old if each.names and not each.exported}
-    return "".join(each.text for each in _ordered(_without_orphans(result, unexported))).strip("\n") + "\n"
-
-
-def _rest_of(statement: _Statement, replaced: set[str]) -> _Statement | None:
-    node = next(each for each in parse(statement.text).named_children if each.type != "comment")
-    inner = node.child_by_field_name("declaration") or node
-    declarators = [(each.text or b"").decode() for each in inner.named_children if each.type == "variable_declarator"]
-    kept = [text for text in declarators if not replaced & _statements(f"const {text};")[0].names]
-    return _statements(f"\n{'export ' * statement.exported}const {', '.join(kept)};")[0] if kept else None
+    return "".join(each.above + each.code for each in _ordered(_without_orphans(result, unexported))).strip("\n") + "\n"

@@ -52,7 +52,7 @@ class Logic(_Coder[dict[str, str]]):
 
 
 def repaired(source: Source, reply: str) -> Source:
-    files, edits = code_blocks(reply, list(source.files), source.files)
+    files, edits = code_blocks(reply, list(source.files), source.files, mending=True)
     return require_unweakened(source, edited(source, edits, files))
 
 

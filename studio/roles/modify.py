@@ -29,6 +29,7 @@ class Modifier(Role[Source]):
         assert task.source
         if "```" not in text and (refusal := re.match(r"\W*cannot:\W*(.+)", spoken(text), re.I | re.S)):
             raise BadInput("cannot_change", f"The model declined: {' '.join(refusal[1].split())[:400]}")
-        files, edits = code_blocks(text, [self._module] if self._module else list(task.source.files), task.source.files)
+        expected = [self._module] if self._module else list(task.source.files)
+        files, edits = code_blocks(text, expected, task.source.files, mending=True)
         apply_edits(game := task.source.game.model_dump(mode="json"), edits)
         return rebuilt(task.source, game, files)
