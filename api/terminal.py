@@ -84,6 +84,9 @@ def show_verdict(verdict: Verdict) -> None:
 
 
 def show_result(result: RunResult) -> None:
+    if result.status in ("queued", "running") or (result.status == "succeeded" and not result.verdict):
+        out.print(f"{result.status}: a {result.kind} run, for {plain(result.brief)}")
+        return
     if result.status != "succeeded":
         err.print(f"{result.status}: {plain(result.reason)}", style="red")
         if result.giveup_dump_path:

@@ -19,7 +19,8 @@ from playproof import Studio
 with Studio() as studio:
     studio.make("a match-3 game")
     for call in (lambda: studio.make(sys.argv[1]), lambda: studio.make(sys.argv[2]),
-                 lambda: studio.check("game0"), lambda: studio.sql("FROM success")):
+                 lambda: studio.check("game0"), lambda: studio.sql("FROM success"),
+                 lambda: studio.modify("game0", f"{4 + len(times)} lives")):
         times = []
         for _ in range(int(sys.argv[3])):
             started = time.perf_counter()
@@ -53,6 +54,8 @@ def main() -> None:
             "make, 32,000 characters": _median(lambda _: run(playproof, "make", LARGE)),
             "check": _median(lambda _: run(playproof, "check", "game0")),
             "sql": _median(lambda _: run(playproof, "sql", "FROM success")),
+            "modify": _median(lambda n: run(playproof, "modify", "game0", f"{4 + n} lives")),
+            "export": _median(lambda n: run(playproof, "export", "game0", "--out", f"export{n}")),
             "build": _median(lambda _: run(playproof, "build", "game0")),
             "--help": _median(lambda _: run(playproof, "--help")),
         }

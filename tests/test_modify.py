@@ -162,10 +162,11 @@ def test_extend_adds_a_level_or_with_no_model_a_recipes_option(studio, scripted,
     assert studio.extend(cat, "add power-ups").status == "refused"
 
 
-def test_a_draft_can_be_edited_and_then_generated(studio, scripted):
+def test_a_draft_can_be_edited_and_then_generated(studio, scripted, cli):
     server = scripted()
     draft = studio.draft(BRIEF, **server.settings)
     assert (draft.status, draft.game_id, len(server.requests)) == ("succeeded", None, 2)
+    assert cli("show", draft.run_id).stdout.startswith("succeeded: a draft run")
     draft.design.game_definition.title = "My Bee"
     assert studio.generate(draft.run_id, draft.design, **server.settings).title == "My Bee"
     draft.design.game_definition.player = "wasp"
