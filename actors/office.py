@@ -59,14 +59,13 @@ class Office:
     def _ledger(self) -> Ledger:
         from playproof.studio.ledger import Ledger
 
-        self.store.close()  # opening it made the home, or said why it cannot be used
-        return Ledger(self.settings.home)
+        return Ledger(self.store.home)
 
     def company(self, model: str | None = None) -> Company:
         """It starts on first use, and stays warm. With `model`, it is ready to make games with that."""
         with self._starting:
             if not self._company:
-                self.store.close()
+                Store(self.settings.home).close()  # a home that cannot be used is reported before Ray starts
                 toolchain.packages()
                 EMBEDDED.acquire()
                 try:

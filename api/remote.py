@@ -101,7 +101,8 @@ class Remote:
                         for line in _lines(stream.raise_for_status()):
                             heard, (field, _, value) = time.monotonic(), line.partition(": ")
                             seen = value if field == "id" else seen
-                            tell(Event.model_validate_json(value)) if field == "data" else None
+                            if field == "data":
+                                tell(Event.model_validate_json(value))
                     if (result := self.result(run_id)).status not in ("queued", "running"):
                         return result
                 time.sleep(1)

@@ -67,7 +67,8 @@ class Service:
             return
         self._seen, changed = news[-1][0], {event.run_id for _, event in news}
         for signal, run_id in self._watchers.items():
-            signal.set() if run_id in changed else None
+            if run_id in changed:
+                signal.set()
         for _, event in news:
             self.metrics.count(event)
 

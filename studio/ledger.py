@@ -54,7 +54,8 @@ class Ledger:
             try:
                 with duckdb.connect(self._file, read_only=True, config=config) as db:
                     deadline = threading.Timer(CONFINED_SECONDS, db.interrupt)
-                    deadline.start() if confined else None
+                    if confined:
+                        deadline.start()
                     try:
                         if (rows := db.sql(query) if db.extract_statements(query) else None) is None:
                             raise BadInput("bad_query", "The query asks for no rows: try `FROM success`.")

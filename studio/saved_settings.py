@@ -41,6 +41,9 @@ def save(home: Path, values: dict[str, str | None], key: str | None) -> None:
     if key is not None:
         keys[str(values["base_url"]).rstrip("/")] = key
     for name, value in values.items():
-        config.pop(name, None) if value is None else config.update({name: value})
+        if value is None:
+            config.pop(name, None)
+        else:
+            config[name] = value
     _replace(keys_file(), json.dumps({url: each for url, each in keys.items() if each}, indent=2))
     _replace(path, tomlkit.dumps(config))

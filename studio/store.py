@@ -29,7 +29,7 @@ class Budget:
 
 class Store:
     def __init__(self, home: Path) -> None:
-        self._db = Database(home)
+        self.home, self._db = home, Database(home)
         self.library = Library(self._db)
 
     def close(self) -> None:

@@ -200,7 +200,8 @@ class _Request:
         if language == self.game["gameDefinition"]["language"][:2]:
             roles = {*_words().player, asset}
             for old in sorted(set(self._names(asset)) - roles, key=len):
-                reword(self.game, old, name.lower()) if name.isalpha() and old.isascii() == name.isascii() else None
+                if name.isalpha() and old.isascii() == name.isascii():
+                    reword(self.game, old, name.lower())
         return set_emoji(self.game, asset, emoji)
 
     def _option(self) -> str | None:

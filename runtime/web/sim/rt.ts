@@ -97,9 +97,15 @@ export function createRt(sim: Sim): Rt {
       return sim.drawOrder.flatMap(list).findLast(under);
     },
     nearest(to, ...types) {
-      let [best, least]: [Entity | undefined, number] = [undefined, Infinity];
+      let best: Entity | undefined;
+      let least = Infinity;
       for (const type of types) {
-        for (const e of list(type)) if (e !== to && rt.distance(e, to) < least) [best, least] = [e, rt.distance(e, to)];
+        for (const e of list(type)) {
+          const squared = (e.x - to.x) * (e.x - to.x) + (e.y - to.y) * (e.y - to.y);
+          if (e === to || !(squared < least)) continue;
+          best = e;
+          least = squared;
+        }
       }
       return best;
     },

@@ -42,17 +42,18 @@ export function start(rt) {
   });
 }
 
-function march(rt, enemy, dt) {
+function march(rt, enemy, frosts, dt) {
   const { road } = rt.state;
-  const chill = rt
-    .all("frost")
-    .reduce((most, frost) => (rt.distance(frost, enemy) < frost.range ? Math.max(most, frost.rank) : most), 0);
+  let chill = 0;
+  for (const frost of frosts) if (frost.rank > chill && rt.distance(frost, enemy) < frost.range) chill = frost.rank;
   enemy.walked += (rt.config.enemySpeed * enemy.pace * dt) / CELL / (1 + chill * 0.7);
   const [from, to] = [road[Math.floor(enemy.walked)], road[Math.floor(enemy.walked) + 1]];
   if (to) {
     enemy.x = from.x + (to.x - from.x) * (enemy.walked % 1);
     enemy.y = from.y + (to.y - from.y) * (enemy.walked % 1);
-    Object.assign(enemy, { chill, flip: to.x > from.x, angle: Math.sin(enemy.walked * 9) * 0.12 });
+    enemy.chill = chill;
+    enemy.flip = to.x > from.x;
+    enemy.angle = (Math.abs(((enemy.walked * 3) % 2) - 1) - 0.5) * 0.24;
     return;
   }
   rt.remove(enemy);
@@ -64,7 +65,8 @@ function march(rt, enemy, dt) {
 
 export function update(rt, dt) {
   const { state } = rt;
-  for (const enemy of rt.all("enemy")) march(rt, enemy, dt);
+  const frosts = rt.all("frost");
+  for (const enemy of rt.all("enemy")) march(rt, enemy, frosts, dt);
   for (const [shell, { x, y }] of rt.hits("shell", "enemy")) {
     if (!shell.alive) continue;
     rt.remove(shell);
