@@ -20,10 +20,15 @@ from unittest.mock import patch
 
 import psutil
 
-_ENVIRONMENT = {
-    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on every system, this is the switch for "loopback only"
+from playproof.actors import cluster
+from playproof.contracts.errors import BadInput
+
+_ON_ANY_RAY = {
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",  # that hook uploads the working directory, .env included
+}
+_ENVIRONMENT = {
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on every system, this is the switch for "loopback only"
     "RAY_enable_metrics_collection": "0",
     "RAY_enable_worker_prestart": "0",
     "RAY_task_events_report_interval_ms": "0",
@@ -32,14 +37,32 @@ _ENVIRONMENT = {
 }
 _SERVICE_SECRETS = ("PLAYPROOF_TOKEN", "PLAYPROOF_CALLBACK_SECRET")
 _TOKEN = secrets.token_hex(32)
-_OBJECT_STORE_BYTES = 256 * 2**20
+NODE: dict[str, Any] = {
+    "include_dashboard": False,
+    "num_gpus": 0,
+    "resources": {"TPU": 0},  # looking for a TPU asks a metadata address
+    "object_store_memory": 256 * 2**20,
+}
 
 
 @contextmanager
-def _private_ray(neutral: str) -> Iterator[None]:
+def _sharing_nothing(neutral: str) -> Iterator[None]:
+    """Workers import from the driver's folders, where a user's own random.py or serve.py would shadow a module."""
+    own = {"", str(Path.cwd()), os.path.dirname(os.path.realpath(sys.argv[0]))}  # noqa: PTH120
+    paths = [path for path in sys.path if path not in own]
+    with patch.dict(os.environ, _ON_ANY_RAY), patch.object(sys, "path", paths), chdir(neutral):
+        from ray._private import ray_constants
+
+        ray_constants.RAY_ENABLE_UV_RUN_RUNTIME_ENV = False  # a notebook may have imported Ray already
+        yield
+
+
+@contextmanager
+def private_ray(neutral: str) -> Iterator[None]:
     """Everything here is undone once Ray's processes have started, and they keep what they inherited."""
     with ExitStack() as stack:
         stack.enter_context(patch.dict(os.environ, {"RAY_AUTH_TOKEN": _TOKEN, **_ENVIRONMENT}))
+        stack.enter_context(_sharing_nothing(neutral))
         # A key travels with its run, and no browser inherits it.
         for name in ("PLAYPROOF_API_KEY", "PLAYPROOF_IMAGE_API_KEY", "OPENAI_API_KEY", *_SERVICE_SECRETS):
             os.environ.pop(name, None)
@@ -48,17 +71,12 @@ def _private_ray(neutral: str) -> Iterator[None]:
 
         # A notebook may have imported Ray before the variables were set.
         ray_constants.ENABLE_RAY_CLUSTER = False
-        ray_constants.RAY_ENABLE_UV_RUN_RUNTIME_ENV = False
         ray._raylet.Config.initialize("")  # type: ignore[attr-defined]
         # The API server probes cloud metadata addresses even with no dashboard. The two monitors only cost time.
         for starter in ("start_api_server", "start_monitor", "start_log_monitor"):
             stack.enter_context(patch.object(node.Node, starter))
         # Believing this, Ray starts its minimal agent, which opens no ports and loads no dashboard.
         stack.enter_context(patch.object(utils, "get_dashboard_dependency_error", return_value=ImportError()))
-        # Workers import from the driver's folders, where a user's own random.py or serve.py would shadow a module.
-        own = {"", str(Path.cwd()), os.path.dirname(os.path.realpath(sys.argv[0]))}  # noqa: PTH120
-        stack.enter_context(patch.object(sys, "path", [path for path in sys.path if path not in own]))
-        stack.enter_context(chdir(neutral))
         yield
 
 
@@ -69,11 +87,18 @@ class EmbeddedRay:
         self._users = 0
         self._lock = threading.RLock()
         self._folder: str | None = None
+        self._address: str | None = None
         self._started: set[psutil.Process] = set()
         self._stopped = threading.Event()
 
-    def acquire(self) -> None:
+    def acquire(self, address: str | None = None) -> None:
+        """With an address, it joins that cluster instead."""
         with self._lock:
+            if self._folder and address != self._address:
+                raise BadInput("bad_setting", "One process can use one Ray: close the Studio with another ray_address.")
+            if address:
+                cluster.require_reachable(address)
+            self._address = address
             self._users += 1
             if self._users > 1 or ("ray" in sys.modules and sys.modules["ray"].is_initialized()):
                 return
@@ -93,20 +118,14 @@ class EmbeddedRay:
         """Linux kills Ray's processes when the thread that started them ends, so this one outlives any caller."""
         before = set(psutil.Process().children())
         try:
-            with _private_ray(folder):
+            with (_sharing_nothing if self._address else private_ray)(folder):
                 import ray
 
+                own = {"address": self._address} if self._address else {"address": "local", "_temp_dir": folder, **NODE}
                 try:
-                    ray.init(
-                        address="local",
-                        include_dashboard=False,
-                        num_gpus=0,
-                        resources={"TPU": 0},  # looking for a TPU asks a metadata address
-                        object_store_memory=_OBJECT_STORE_BYTES,
-                        log_to_driver=False,
-                        logging_level=logging.ERROR,
-                        _temp_dir=folder,
-                    )
+                    ray.init(**own, log_to_driver=False, logging_level=logging.ERROR)
+                except Exception as error:
+                    raise cluster.refusal(self._address, error) if self._address else error from None
                 finally:
                     self._started = {each for each in set(psutil.Process().children()) - before if _is_rays(each)}
         except BaseException as error:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import os
 import secrets
 import threading
 import time
@@ -23,6 +24,7 @@ from playproof.contracts.source import Source
 from playproof.contracts.trace import Event
 from playproof.contracts.verdict import Proof
 from playproof.runtime import toolchain
+from playproof.studio import pins
 from playproof.studio.accounts import result_of
 from playproof.studio.library import Library
 from playproof.studio.settings import Settings
@@ -67,7 +69,7 @@ class Office:
             if not self._company:
                 Store(self.settings.home).close()  # a home that cannot be used is reported before Ray starts
                 toolchain.packages()
-                EMBEDDED.acquire()
+                EMBEDDED.acquire(self.settings.ray_address)
                 try:
                     from playproof.actors.company import Company
 
@@ -84,6 +86,9 @@ class Office:
         if company:
             atexit.unregister(self.close)
             try:
+                if self.owner != SERVICE:  # whose batches go on at its next start
+                    with suppress(PlayproofError):
+                        company.call("cancel_batches", None, timeout=_CANCEL_SECONDS)
                 company.close()
             finally:
                 EMBEDDED.release()
@@ -109,6 +114,8 @@ class Office:
 
     def requeue(self, run_id: str) -> None:
         if (state := self.store.state(run_id)).status not in FINAL:
+            if batch := state.request.batch:
+                raise BadInput("run_of_a_batch", f"That run goes on with its batch: resume {batch.batch_id}.")
             self.company(None if state.base else state.model).call("requeue", run_id, self.owner, self._room)
 
     def result(self, run_id: str) -> RunResult:
@@ -124,6 +131,38 @@ class Office:
         if (result := self.result(run_id)).status in ("queued", "running"):
             raise BadInput("run_in_progress", f'The run "{run_id}" is being worked on by another process.')
         return result
+
+    def ensure_batch(self, batch_id: str, settings: Settings) -> dict[str, str]:
+        """Sets a running batch going here, on its own settings. Only its keys and its pace come from `settings`."""
+        batches = self.store.batches
+        manifest, arms = batches.manifest(batch_id), batches.plan(batch_id).arms
+        try:
+            if manifest.code != pins.code():
+                cure = "order it again, which starts a new experiment"
+                raise BadInput("another_version", f"Playproof has changed since {batch_id} began: {cure}.")
+            variants = {
+                name: settings.varied(pins.settings_in(pinned), arms[name].api_key_env)
+                for name, pinned in manifest.variants.items()
+            }
+        except BadInput as error:
+            batches.stop(batch_id, "blocked", error)
+            return {}
+        for variant in variants.values():
+            self.company(variant.model)
+        endpoints = {name: variant.endpoint() for name, variant in variants.items()}
+        unfit: dict[str, str] = self.company().call("ensure_batch", batch_id, endpoints)
+        return unfit
+
+    def browsers(self) -> float:
+        """How many checks can run at full speed at once."""
+        cores = os.cpu_count() or 1
+        most = self.settings.gate_actors
+        return self._company.browsers(most) if self._company else min(cores, most or cores)
+
+    def leave_batch(self, batch_id: str) -> None:
+        """Cancels it, if it is being worked on here."""
+        if self._company:
+            self._company.call("cancel_batches", batch_id, timeout=_CANCEL_SECONDS * 4)
 
     def follow(self, run_id: str, settings: Settings, tell: Listener, seen: int = 0) -> RunResult:
         """Waits for the result. It keeps asking for the run to be run, in case the coordinator has died."""

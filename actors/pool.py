@@ -8,6 +8,7 @@ from typing import Any, cast
 import ray
 from ray.actor import ActorHandle
 from ray.exceptions import RayActorError, RayTaskError
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from playproof.contracts.errors import Blocked
 
@@ -15,9 +16,12 @@ TRIES = 4
 
 
 def spawn(kind: type, *arguments: object, **options: Any) -> ActorHandle[Any]:
+    """On the caller's own node, which is the home's, unless the options name another."""
+    here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
     # Actors wait on models, browsers and files, so they reserve no CPU.
+    usual = {"num_cpus": 0, "max_restarts": -1, "scheduling_strategy": here}
     actor: Any = ray.remote(kind)
-    return cast(ActorHandle[Any], actor.options(num_cpus=0, max_restarts=-1, **options).remote(*arguments))
+    return cast(ActorHandle[Any], actor.options(**usual | options).remote(*arguments))
 
 
 def actor_name(prefix: str, pool: str, index: int) -> str:
@@ -33,6 +37,25 @@ def named_pool(prefix: str, pool: str) -> "Pool | None":
     return Pool(actors) if actors else None
 
 
+async def answer(actor: ActorHandle[Any], method: str, *arguments: object) -> Any:
+    reference = getattr(actor, method).remote(*arguments)
+    try:
+        return await reference
+    except RayTaskError as error:
+        raise error.cause from None
+    except asyncio.CancelledError:
+        ray.cancel(reference)
+        raise
+
+
+async def died(error: Exception, method: str, attempt: int) -> None:
+    """Waits while Ray restarts the actor, or after the last try, gives up."""
+    if attempt + 1 >= TRIES:
+        cause = str(error).strip().splitlines()[-1][:200]
+        raise Blocked("actor_died", f"A worker died {TRIES} times in a row during {method}: {cause}") from None
+    await asyncio.sleep(2**attempt)
+
+
 class Pool:
     def __init__(self, actors: list[ActorHandle[Any]]) -> None:
         self.actors = actors
@@ -41,21 +64,14 @@ class Pool:
     async def call(self, method: str, *arguments: object) -> Any:
         for attempt in range(TRIES):
             index = self._busy.index(min(self._busy))
-            reference = getattr(self.actors[index], method).remote(*arguments)
             self._busy[index] += 1
             try:
-                return await reference
-            except RayTaskError as error:
-                raise error.cause from None
-            except RayActorError as error:  # Ray is restarting it
-                cause = str(error).strip().splitlines()[-1][:200]
-                await asyncio.sleep(2**attempt)
-            except asyncio.CancelledError:
-                ray.cancel(reference)
-                raise
+                return await answer(self.actors[index], method, *arguments)
+            except RayActorError as error:
+                await died(error, method, attempt)
             finally:
                 self._busy[index] -= 1
-        raise Blocked("actor_died", f"A worker died {TRIES} times in a row during {method}: {cause}")
+        return None
 
 
 class Remote:

@@ -8,6 +8,8 @@ from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+import ray
+
 from playproof.contracts.errors import Blocked
 
 if TYPE_CHECKING:
@@ -62,11 +64,17 @@ class GateWorker:
     async def warm(self) -> str:
         return await self._inspector.warm()
 
+    async def code(self) -> str:
+        from playproof.studio.pins import code
+
+        return code()["runtime"]
+
     async def check(self, source: Source, build: BuildResult, estimate: bool, anew: bool) -> Proof:
         """The gates are deterministic, so a resumed or replayed run need not play a recent build again."""
         key = build.summary.build_input_hash, estimate
         if anew or key not in self._recent:
             self._recent[key] = await self._inspector.check(source, build, estimate)
+            self._recent[key].machine = ray.get_runtime_context().get_node_id()[:8]
         self._recent[key] = self._recent.pop(key)
         if len(self._recent) > _PROOFS_KEPT:
             del self._recent[next(iter(self._recent))]

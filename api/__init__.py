@@ -4,15 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from playproof.batch import Batch
     from playproof.client import Studio
     from playproof.contracts.errors import BadInput, Blocked, PlayproofError
     from playproof.contracts.run import RunResult
     from playproof.contracts.trace import Event
     from playproof.contracts.verdict import Verdict
 
-__all__ = ["BadInput", "Blocked", "Event", "PlayproofError", "RunResult", "Studio", "Verdict"]
+__all__ = ["BadInput", "Batch", "Blocked", "Event", "PlayproofError", "RunResult", "Studio", "Verdict"]
 _MODULES = {
     "Studio": "client",
+    "Batch": "batch",
     "RunResult": "contracts.run",
     "Event": "contracts.trace",
     "Verdict": "contracts.verdict",

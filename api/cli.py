@@ -1,6 +1,5 @@
 """The command line. Each command imports what it needs, so that --help is quick."""
 
-import json
 import signal
 import sys
 import time
@@ -10,9 +9,24 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from playproof import game_commands, skill_commands
+from playproof import batch_commands, game_commands, skill_commands
 from playproof.contracts.errors import BadInput, Blocked, PlayproofError
-from playproof.options import Assets, Base, BaseUrl, Game, Json, MaxCost, Model, Number, Out, Project
+from playproof.options import (
+    Assets,
+    Base,
+    BaseUrl,
+    Game,
+    Json,
+    MaxCost,
+    Model,
+    Number,
+    Out,
+    Project,
+    RayAddress,
+    StrongModel,
+    json_or_text,
+    pairs,
+)
 
 if TYPE_CHECKING:
     from playproof.actors.office import Listener
@@ -44,15 +58,8 @@ def _run(work: "Callable[[Studio, Listener], RunResult]", as_json: bool, **setti
     raise typer.Exit(_EXIT_CODES.get(result.status, 1))
 
 
-def _pairs(given: list[str] | None, error: BadInput) -> dict[str, str]:
-    pairs = dict(each.partition("=")[::2] for each in given or [])
-    if len(pairs) < len(given or []) or not all([*pairs, *pairs.values()]):
-        raise error
-    return pairs
-
-
 def _assets(given: list[str] | None) -> dict[str, str]:
-    return _pairs(given, BadInput("bad_asset", "Give each --asset as ID=FILE, with an id of its own."))
+    return pairs(given, BadInput("bad_asset", "Give each --asset as ID=FILE, with an id of its own."))
 
 
 @app.command()
@@ -65,7 +72,7 @@ def make(
     ] = None,
     asset: Assets = None,
     model: Model = None,
-    strong_model: Annotated[str | None, typer.Option(help="Takes over after five failed attempts.")] = None,
+    strong_model: StrongModel = None,
     role_model: Annotated[
         list[str] | None, typer.Option(metavar="ROLE=MODEL", help="Another model for one role, such as logic.")
     ] = None,
@@ -78,13 +85,15 @@ def make(
     image_model: Annotated[str | None, typer.Option(help="Paints the sprites and the backdrop.")] = None,
     base_url: BaseUrl = None,
     max_cost: MaxCost = None,
+    prompts: Annotated[str | None, typer.Option(metavar="VERSION|DIR", help="Other prompts than the current.")] = None,
+    ray_address: RayAddress = None,
     as_json: Json = False,
 ) -> None:
     """Make a game from a brief, and prove that it can be played."""
     assets = _assets(asset)
-    roles = _pairs(role_model, BadInput("bad_setting", "Give each --role-model as ROLE=MODEL, once for a role."))
+    roles = pairs(role_model, BadInput("bad_setting", "Give each --role-model as ROLE=MODEL, once for a role."))
     settings = {"model": model, "strong_model": strong_model, "base_url": base_url, "max_cost": max_cost}
-    settings |= {"repair_mode": repair_mode, "advisor": advisor}
+    settings |= {"repair_mode": repair_mode, "advisor": advisor, "prompts": prompts, "ray_address": ray_address}
     _run(
         lambda studio, listener: studio.make(
             brief, out=out, seed=seed, difficulty=difficulty, assets=assets, on_event=listener
@@ -94,13 +103,6 @@ def make(
         role_models=roles or None,
         **settings,
     )
-
-
-def _value(text: str) -> object:
-    try:
-        return json.loads(text)
-    except ValueError:
-        return text
 
 
 @app.command()
@@ -123,9 +125,12 @@ def modify(
     as_json: Json = False,
 ) -> None:
     """Change a game. A success is a new preview version, and a failure changes nothing."""
-    given = _pairs(values, BadInput("bad_request", "Give each --set as POINTER=VALUE, with a pointer of its own."))
-    fields: dict[str, Any] = {"set": {name: _value(text) for name, text in given.items()}, "assets": _assets(asset)}
-    fields |= {"module": module, "patch": patch and _value(patch.read_text("utf-8-sig", "replace"))}
+    given = pairs(values, BadInput("bad_request", "Give each --set as POINTER=VALUE, with a pointer of its own."))
+    fields: dict[str, Any] = {
+        "set": {name: json_or_text(text) for name, text in given.items()},
+        "assets": _assets(asset),
+    }
+    fields |= {"module": module, "patch": patch and json_or_text(patch.read_text("utf-8-sig", "replace"))}
     _run(
         lambda studio, listener: studio.modify(game, request, base=base, out=out, on_event=listener, **fields),
         as_json,
@@ -157,9 +162,25 @@ def extend(
 
 
 @app.command()
-def resume(run_id: str, base_url: BaseUrl = None, as_json: Json = False) -> None:
-    """Go on with a run that was blocked, cancelled or killed."""
-    _run(lambda studio, listener: studio.resume(run_id, on_event=listener, base_url=base_url), as_json)
+def resume(
+    name: Annotated[str, typer.Argument(metavar="RUN|BATCH")],
+    base_url: BaseUrl = None,
+    max_cost: Annotated[float | None, typer.Option(metavar="USD", help="A new budget for a batch.")] = None,
+    ray_address: RayAddress = None,
+    as_json: Json = False,
+) -> None:
+    """Go on with a run or a batch that was blocked, cancelled or killed."""
+    if name.startswith("batch-"):
+        batch_commands.see_through(
+            lambda studio, watcher: studio.batch(name).resume(max_cost, on_progress=watcher),
+            None,
+            None,
+            as_json,
+            base_url=base_url,
+            ray_address=ray_address,
+        )
+    own: dict[str, Any] = {"base_url": base_url} | ({"max_cost": max_cost} if max_cost else {})
+    _run(lambda studio, listener: studio.resume(name, on_event=listener, **own), as_json, ray_address=ray_address)
 
 
 @app.command()
@@ -227,6 +248,7 @@ def sql(query: str, as_json: Json = False) -> None:
         terminal.show_rows(table.column_names, table.to_pylist())
 
 
+app.add_typer(batch_commands.app)
 app.add_typer(game_commands.app)
 app.add_typer(skill_commands.skills, name="skills")
 
@@ -237,11 +259,12 @@ def serve(
     port: Annotated[int | None, typer.Option(help="8000 unless given. 0 is any free one.")] = None,
     model: Model = None,
     base_url: BaseUrl = None,
+    ray_address: RayAddress = None,
 ) -> None:
     """Serve the HTTP API and the web studio."""
     from playproof.serve.launch import serving
 
-    with serving({"host": host, "port": port, "model": model, "base_url": base_url}) as url:
+    with serving({"host": host, "port": port, "model": model, "base_url": base_url, "ray_address": ray_address}) as url:
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # Ray has set one that prints a stack
         print(f"Playproof is at {url} (Ctrl-C stops it)", file=sys.stderr, flush=True)
         while True:

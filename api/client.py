@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
+from playproof import notebook
 from playproof.actors.office import Listener, Office
+from playproof.contracts.batch import BatchInfo, BatchOrder
 from playproof.contracts.design import Design
 from playproof.contracts.errors import BadInput
 from playproof.contracts.library import FeedItem, GameHistory, GameInfo
@@ -26,13 +29,17 @@ from playproof.studio.settings import Settings
 if TYPE_CHECKING:
     import pyarrow
 
+    from playproof.batch import Batch, Watcher
+    from playproof.bench.experiments.lab import Lab
     from playproof.remote import Remote
+    from playproof.remote_lab import RemoteLab
     from playproof.studio.skills import Skill
 
 Folder = str | PathLike[str]
+_Kind = TypeVar("_Kind", bound=BaseModel)
 Pictures = Mapping[str, Folder] | None
 _FIXED_AT_START = {"home", "skills", "browser", "role_actors", "gate_actors", "max_running", "max_queued"}
-_FIXED_AT_START |= {"otlp_endpoint"}
+_FIXED_AT_START |= {"otlp_endpoint", "ray_address"}
 
 
 def _ignore(event: Event) -> None:
@@ -56,6 +63,13 @@ def _read(folder: Path) -> Source:
 def _named(game: Folder) -> dict[str, object]:
     folder = Path(game).expanduser()
     return {"source": _read(folder)} if folder.is_dir() else {"game_id": str(game)}
+
+
+def _validated(kind: type[_Kind], given: Mapping[str, object]) -> _Kind:
+    try:
+        return kind.model_validate({name: value for name, value in given.items() if value is not None})
+    except ValidationError as error:
+        raise BadInput.of(error.errors()) from None
 
 
 class Studio:
@@ -106,6 +120,59 @@ class Studio:
         """
         fields = {"brief": brief, "seed": seed, "difficulty": difficulty, "assets": self._uploaded(assets)}
         return self._run(Create, fields, out, on_event, settings)
+
+    def make_many(
+        self,
+        briefs: Folder | Iterable[object],
+        *,
+        variants: Mapping[str, Mapping[str, object]] | None = None,
+        vary: Mapping[str, Sequence[object]] | None = None,
+        repeats: int = 1,
+        max_cost: float | None = None,
+        pilot: int | None = None,
+        seed: int = 0,
+        name: str = "",
+        wait: bool = True,
+        on_progress: Watcher | None = None,
+        **settings: Any,
+    ) -> Batch:
+        """Makes a game of each brief. The same call again gives the same batch, and goes on with it.
+
+        `briefs` is a file, "suite" for the built-in ones, or a list of texts, or of dicts with a "brief" and labels.
+        `variants` names sets of settings to compare, and `vary` gives settings with the values to try for each.
+        `max_cost` is for the whole batch. `pilot` runs only that many briefs, and projects the rest.
+        """
+        from playproof.bench.experiments.briefs import SUITE, from_file, from_list
+
+        if isinstance(briefs, str | PathLike):
+            rows = from_file(SUITE if briefs == "suite" else Path(briefs).expanduser())
+        else:
+            rows = from_list(briefs)
+        fields = {"variants": variants, "vary": vary, "repeats": repeats, "max_cost": max_cost, "pilot": pilot}
+        order = _validated(BatchOrder, fields | {"briefs": rows, "seed": seed, "name": name})
+        batch = self.batch(self._lab.order(order, self._settings(settings)).batch_id)
+        if wait:
+            return batch.wait(on_progress)
+        self._lab.ensure(batch.id)
+        return batch
+
+    def batch(self, batch_id: str) -> Batch:
+        """Attaches to a batch, whoever started it."""
+        from playproof.batch import Batch
+
+        return Batch(self._lab, self._lab.info(batch_id).batch_id)
+
+    def batches(self) -> list[BatchInfo]:
+        """The newest first."""
+        return self._lab.all()
+
+    def play(self, game_id: str, version: int | None = None, *, proof: bool = False) -> notebook.Playable:
+        """A notebook shows it as the game, or with `proof` as its recorded win."""
+        made = self._office.library.version(game_id, version)
+        recording = made.proof.recording if proof else None
+        return notebook.Playable(
+            project.replay_page(made.source, made.build, recording) if recording else made.build.html
+        )
 
     def draft(self, brief: str, *, seed: int | None = None, on_event: Listener = _ignore, **settings: Any) -> RunResult:
         """Writes a design, and stops. It is the result's `design`."""
@@ -167,7 +234,7 @@ class Studio:
 
     def result(self, run_id: str) -> RunResult:
         """So far, if the run has not stopped."""
-        return self._office.result(run_id)
+        return self._shown(self._office.result(run_id))
 
     def cancel(self, run_id: str) -> RunResult:
         return self._office.cancel(run_id)
@@ -261,6 +328,16 @@ class Studio:
         """Stops every process that this Studio started. It starts them again if it is used again."""
         self._office.close()
 
+    @cached_property
+    def _lab(self) -> Lab | RemoteLab:
+        if isinstance(self._office, Office):
+            from playproof.bench.experiments.lab import Lab
+
+            return Lab(self._office)
+        from playproof.remote_lab import RemoteLab
+
+        return RemoteLab(self._office)
+
     def _local(self) -> Office:
         if not isinstance(self._office, Office):
             raise BadInput(
@@ -298,10 +375,7 @@ class Studio:
         settings: dict[str, Any],
     ) -> RunResult:
         given = {**fields, **{name: settings.pop(name, None) for name in ("max_cost", "metadata")}}
-        try:
-            order = kind.model_validate({name: value for name, value in given.items() if value is not None})
-        except ValidationError as error:
-            raise BadInput.of(error.errors()) from None
+        order = _validated(kind, given)
         chosen, folder = self._settings(settings), _empty(out)
         return self._delivered(self._office.run(order, chosen, folder, tell), folder)
 
@@ -316,4 +390,11 @@ class Studio:
                 cause = f"The game is stored as {result.game_id}, but was not written: {error}"
                 raise BadInput("out_unusable", cause) from None
             result.path = str(folder)
+        return self._shown(result)
+
+    def _shown(self, result: RunResult) -> RunResult:
+        if notebook.is_here() and result.game_id and result.version:
+            unmet = "".join(f" Not done: {each}." for each in result.unmet)
+            caption = f"{result.title} ({result.game_id}, version {result.version}), by {result.model}.{unmet}"
+            result._html = notebook.Playable(self.play(result.game_id, result.version).html, caption)._repr_html_()
         return result

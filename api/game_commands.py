@@ -15,7 +15,7 @@ app = typer.Typer()
 Latest = Annotated[int | None, typer.Argument(metavar="[VERSION]", help="The latest, unless given.")]
 
 
-def _do(work: "Callable[[Studio], Any]", as_json: bool, show: Callable[[Any], object], **settings: Any) -> None:
+def perform(work: "Callable[[Studio], Any]", as_json: bool, show: Callable[[Any], object], **settings: Any) -> None:
     """`show` prints the outcome, or gives a sentence to print."""
     from pydantic_core import to_jsonable_python
 
@@ -46,18 +46,22 @@ def list_games(as_json: Json = False) -> None:
         terminal.show_rows(list(rows[0]), rows)
         return None
 
-    _do(lambda studio: studio.games(), as_json, show)
+    perform(lambda studio: studio.games(), as_json, show)
 
 
 @app.command()
-def show(name: Annotated[str, typer.Argument(metavar="GAME|RUN")], as_json: Json = False) -> None:
-    """Show a game's versions and reviews, or how a run went."""
+def show(name: Annotated[str, typer.Argument(metavar="GAME|RUN|BATCH")], as_json: Json = False) -> None:
+    """Show a game's versions and reviews, or how a run or a batch went."""
     from playproof import terminal
 
     if name.startswith("run-"):
-        _do(lambda studio: studio.result(name), as_json, terminal.show_result)
+        perform(lambda studio: studio.result(name), as_json, terminal.show_result)
+    elif name.startswith("batch-"):
+        from playproof.batch_terminal import show_summary
+
+        perform(lambda studio: studio.batch(name).summary(), as_json, show_summary)
     else:
-        _do(lambda studio: studio.game(name), as_json, terminal.show_game)
+        perform(lambda studio: studio.game(name), as_json, terminal.show_game)
 
 
 @app.command()
@@ -70,7 +74,7 @@ def diff(
     """Show what a version changed."""
     from playproof import terminal
 
-    _do(lambda studio: studio.diff(game, version, base), as_json, terminal.show_diff)
+    perform(lambda studio: studio.diff(game, version, base), as_json, terminal.show_diff)
 
 
 @app.command()
@@ -81,7 +85,7 @@ def accept(game: GameId, version: Latest = None, as_json: Json = False) -> None:
         later = f" A change starts from the latest, so to build on this one pass --base {now.version}."
         return f"Version {now.version} is current.{later * (now.version < now.latest_version)}"
 
-    _do(lambda studio: studio.accept(game, version), as_json, show)
+    perform(lambda studio: studio.accept(game, version), as_json, show)
 
 
 @app.command()
@@ -93,7 +97,9 @@ def export(
 ) -> None:
     """Write a game as a project that builds with npm alone, or as a zip."""
     how = "" if out.suffix.lower() == ".zip" else " To build it there: npm install && npm run build"
-    _do(lambda studio: {"path": studio.export(game, out, version)}, as_json, lambda done: f"Wrote {done['path']}.{how}")
+    perform(
+        lambda studio: {"path": studio.export(game, out, version)}, as_json, lambda done: f"Wrote {done['path']}.{how}"
+    )
 
 
 @app.command()
@@ -108,7 +114,7 @@ def publish(
     as_json: Json = False,
 ) -> None:
     """Review a game for safety, and put it in the feed."""
-    _do(
+    perform(
         lambda studio: studio.publish(game, version, reviewed_by=reviewed_by),
         as_json,
         lambda item: f"Version {item.version} of {item.title} is in the feed of `playproof serve`.",
@@ -120,14 +126,21 @@ def publish(
 @app.command()
 def unpublish(game: GameId, as_json: Json = False) -> None:
     """Take a game out of the feed."""
-    _do(lambda studio: studio.unpublish(game), as_json, lambda _: "It is out of the feed.")
+    perform(lambda studio: studio.unpublish(game), as_json, lambda _: "It is out of the feed.")
 
 
 @app.command()
 def delete(
-    game: GameId, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False, as_json: Json = False
+    name: Annotated[str, typer.Argument(metavar="GAME|BATCH")],
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    as_json: Json = False,
 ) -> None:
-    """Delete a game with all of its versions."""
+    """Delete a game with all of its versions, or a batch with its games."""
+    is_batch = name.startswith("batch-")
     if not yes:
-        typer.confirm(f"Delete {game} with all of its versions?", abort=True, err=True)
-    _do(lambda studio: studio.delete(game), as_json, lambda _: "It is deleted.")
+        typer.confirm(f"Delete {name} with all of its {'games' if is_batch else 'versions'}?", abort=True, err=True)
+    perform(
+        lambda studio: studio.batch(name).delete() if is_batch else studio.delete(name),
+        as_json,
+        lambda _: "It is deleted.",
+    )

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 _DOORS = {Create: "create", DraftOrder: "draft", Generate: "generate", Modify: "modify", Extend: "extend"}
 _PAGE = 1000
-_RESTART_SECONDS = 120
+RESTART_SECONDS = 120
 
 
 def _path(*parts: object) -> str:
@@ -56,7 +56,7 @@ class Remote:
     def close(self) -> None:
         """The service goes on."""
 
-    def _ask(self, method: str, *path: object, **more: Any) -> httpx2.Response:
+    def ask(self, method: str, *path: object, **more: Any) -> httpx2.Response:
         try:
             response = self._http.request(method, _path(*path), **more)
         except httpx2.HTTPError as error:
@@ -67,33 +67,33 @@ class Remote:
             raise _refusal(response)
         return response
 
-    def _all(self, path: str) -> list[Any]:
+    def pages(self, *path: str) -> list[Any]:
         found: list[Any] = []
         while True:
-            found += (page := self._ask("GET", path, params={"limit": _PAGE, "offset": len(found)}).json())
+            found += (page := self.ask("GET", *path, params={"limit": _PAGE, "offset": len(found)}).json())
             if len(page) < _PAGE:
                 return found
 
     def upload(self, data: bytes, name: str) -> str:
         try:
-            return str(self._ask("POST", "uploads", content=data).json()["uploadId"])
+            return str(self.ask("POST", "uploads", content=data).json()["uploadId"])
         except BadInput as error:
             raise BadInput(error.code, error.message.replace("The upload", name)) from None
 
     def run(self, order: Order, settings: Settings, out: Path | None, tell: Listener) -> RunResult:
         body, key = order.model_dump(mode="json", exclude_unset=True), {"Idempotency-Key": secrets.token_hex(16)}
         return self._follow(
-            self._ask("POST", "studio", _DOORS[type(order)], json=body, headers=key).json()["runId"], tell, "0"
+            self.ask("POST", "studio", _DOORS[type(order)], json=body, headers=key).json()["runId"], tell, "0"
         )
 
     def resume(self, run_id: str, settings: Settings, tell: Listener) -> RunResult:
-        return self._follow(run_id, tell, self._ask("POST", "runs", run_id, "resume").headers["Last-Event-ID"])
+        return self._follow(run_id, tell, self.ask("POST", "runs", run_id, "resume").headers["Last-Event-ID"])
 
     def _follow(self, run_id: str, tell: Listener, seen: str) -> RunResult:
         """It waits through a restart of the service."""
         heard = time.monotonic()
         try:
-            while time.monotonic() < heard + _RESTART_SECONDS:
+            while time.monotonic() < heard + RESTART_SECONDS:
                 with suppress(httpx2.HTTPError, Blocked):
                     with self._http.stream(
                         "GET", _path("runs", run_id, "events"), headers={"Last-Event-ID": seen}
@@ -113,14 +113,14 @@ class Remote:
         raise Blocked("no_service", f"{self.url} has stopped answering. When it is back, it goes on with {run_id}.")
 
     def result(self, run_id: str) -> RunResult:
-        return RunResult.model_validate_json(self._ask("GET", "runs", run_id).content)
+        return RunResult.model_validate_json(self.ask("GET", "runs", run_id).content)
 
     def cancel(self, run_id: str) -> RunResult:
-        return RunResult.model_validate_json(self._ask("POST", "runs", run_id, "cancel").content)
+        return RunResult.model_validate_json(self.ask("POST", "runs", run_id, "cancel").content)
 
     def check(self, source: Source) -> tuple[BuildResult, Proof]:
         checked = Checked.model_validate_json(
-            self._ask("POST", "studio", "check", json=source.model_dump(mode="json")).content
+            self.ask("POST", "studio", "check", json=source.model_dump(mode="json")).content
         )
         if not checked.build:
             raise Invalid([finding for _, finding in checked.proof.verdict.errors()])
@@ -129,35 +129,35 @@ class Remote:
     def sql(self, query: str) -> pyarrow.Table:
         import pyarrow
 
-        return pyarrow.ipc.open_stream(self._ask("POST", "sql", json={"query": query}).content).read_all()
+        return pyarrow.ipc.open_stream(self.ask("POST", "sql", json={"query": query}).content).read_all()
 
     def publish(self, game_id: str, version: int | None, reviewed_by: str | None) -> FeedItem:
         body = {"version": version, "reviewedBy": reviewed_by}
-        return FeedItem.model_validate_json(self._ask("POST", "games", game_id, "publish", json=body).content)
+        return FeedItem.model_validate_json(self.ask("POST", "games", game_id, "publish", json=body).content)
 
     def unpublish(self, game_id: str) -> None:
-        self._ask("DELETE", "games", game_id, "publish")
+        self.ask("DELETE", "games", game_id, "publish")
 
     def feed(self) -> list[FeedItem]:
-        return [FeedItem.model_validate(each) for each in self._all("feed")]
+        return [FeedItem.model_validate(each) for each in self.pages("feed")]
 
     def games(self) -> list[GameInfo]:
-        return [GameInfo.model_validate(each) for each in self._all("games")]
+        return [GameInfo.model_validate(each) for each in self.pages("games")]
 
     def game(self, game_id: str) -> GameHistory:
-        return GameHistory.model_validate_json(self._ask("GET", "games", game_id).content)
+        return GameHistory.model_validate_json(self.ask("GET", "games", game_id).content)
 
     def version(self, game_id: str, version: int | None = None) -> Version:
         number = self.game(game_id).version if version is None else version
-        return Version.model_validate_json(self._ask("GET", "games", game_id, "versions", number, "whole").content)
+        return Version.model_validate_json(self.ask("GET", "games", game_id, "versions", number, "whole").content)
 
     def accept(self, game_id: str, version: int | None) -> GameHistory:
         return GameHistory.model_validate_json(
-            self._ask("POST", "games", game_id, "accept", json={"version": version}).content
+            self.ask("POST", "games", game_id, "accept", json={"version": version}).content
         )
 
     def delete(self, game_id: str) -> None:
-        self._ask("DELETE", "games", game_id)
+        self.ask("DELETE", "games", game_id)
 
 
 def _lines(stream: httpx2.Response) -> Iterator[str]:

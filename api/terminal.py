@@ -120,7 +120,7 @@ def show_result(result: RunResult) -> None:
 def show_rows(columns: list[str], rows: list[dict[str, object]]) -> None:
     table = Table(box=None)
     for name in columns:
-        table.add_column(Text(plain(name)), overflow="fold")
+        table.add_column(Text(plain(name)), overflow="fold", no_wrap=name in ("game", "batch"))  # an id is for copying
     for row in rows:
         table.add_row(*(Text("NULL" if row[name] is None else plain(row[name])) for name in columns))
     out.print(table, soft_wrap=False)

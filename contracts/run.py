@@ -1,12 +1,13 @@
 """A run: what was asked, the state that is checkpointed after every node, and the result."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, Literal
 
 from pydantic import Field, JsonValue
 
 from playproof.contracts.assets import ImageFile
-from playproof.contracts.base import Contract
+from playproof.contracts.base import Contract, digest
 from playproof.contracts.design import Art, Design, Levels
 from playproof.contracts.errors import BadInput
 from playproof.contracts.library import version_url
@@ -17,6 +18,7 @@ from playproof.contracts.verdict import Finding, Level, Verdict
 
 MAX_BRIEF = 32_000
 COMPOSER = "composer"
+PROMPT_VERSION = "v2"
 Status = Literal["queued", "running", "succeeded", "failed", "refused", "blocked", "cancelled"]
 FINAL: tuple[Status, ...] = ("succeeded", "failed", "refused")
 """A run that stopped in any other way can be resumed."""
@@ -32,7 +34,7 @@ def checked_brief(brief: str) -> str:
         raise BadInput("brief_too_long", f"The brief has {len(brief):,} characters, and the limit is {MAX_BRIEF:,}.")
     if not brief.strip():
         raise BadInput("brief_empty", "The brief is empty: describe the game in a sentence.")
-    if any("\ud800" <= char <= "\udfff" for char in brief):
+    if re.search("[\ud800-\udfff]", brief):
         raise BadInput("brief_not_text", "The brief is not valid UTF-8 text.")
     return brief.strip()
 
@@ -47,6 +49,25 @@ class Change(Contract):
     files: dict[str, str] = Field(default_factory=dict)
     module: str | None = None
     """The only file that the request may change."""
+
+
+class InBatch(Contract):
+    batch_id: str
+    number: int
+    """Its place in the order of running, from 0."""
+    row: int
+    repeat: int
+    variant: str
+
+
+class Prompts(Contract):
+    version: str = PROMPT_VERSION
+    own: dict[str, str] = Field(default_factory=dict)
+    """The user's templates, which stand in for the version's of the same name."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.version}+{digest(self.own)[:8]}" if self.own else self.version
 
 
 class RunRequest(Contract):
@@ -76,6 +97,10 @@ class RunRequest(Contract):
     max_cost: float
     max_tokens: int
     out: str | None = None
+    wording: Prompts = Field(default_factory=Prompts)
+    pinned_skills: str | None = None
+    """The copy of the skills folder that its batch keeps to."""
+    batch: InBatch | None = None
 
     def model_for(self, tier: Tier, *roles: str) -> str:
         """`roles` are a role's names, the most specific first."""
@@ -210,6 +235,12 @@ class RunResult(Contract):
     metadata: dict[str, JsonValue] = Field(default_factory=dict)
     url: str | None = None
     thumbnail_url: str | None = None
+    batch: InBatch | None = None
+    _html: str | None = None
+
+    def _repr_html_(self) -> str | None:
+        """In a notebook, the game itself."""
+        return self._html
 
     def link(self, version: int) -> None:
         assert self.game_id

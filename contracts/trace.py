@@ -79,6 +79,8 @@ class Span(Contract):
     ok: bool
     started_at: datetime
     seconds: float
+    machine: str | None = None
+    """The Ray node whose browser played the game."""
 
 
 class Trace(Contract):

@@ -116,6 +116,7 @@ class Proof(Contract):
     unproven_seeds: list[int] = Field(default_factory=list)
     texts: list[str] = Field(default_factory=list)
     """What the game showed in play."""
+    machine: str | None = Field(None, exclude=True)
 
     @classmethod
     def unbuilt(cls, invalid: "Invalid") -> Self:

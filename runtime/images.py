@@ -16,6 +16,7 @@ MAX_SVG_BYTES = 200_000
 SPRITE = (256, 16_000)
 BACKDROP = (1024, 70_000)
 UPLOAD = (1024, 400_000)  # still large: it is fitted again once the game says what it is for
+THUMBNAIL = (320, 180)
 _SVG = "{http://www.w3.org/2000/svg}svg"
 
 
@@ -58,6 +59,13 @@ def fitted(data: bytes, name: str, size: tuple[int, int]) -> ImageFile:
         if packed.tell() <= budget:
             return ImageFile(suffix="webp", data=packed.getvalue())
         side = side * 4 // 5
+
+
+def thumbnail(screenshot: bytes) -> bytes:
+    with Image.open(io.BytesIO(screenshot)) as image:
+        image.thumbnail(THUMBNAIL, reducing_gap=1)
+        image.save(packed := io.BytesIO(), "WEBP", quality=60, method=2)
+    return packed.getvalue()
 
 
 def file_bytes(path: Path) -> bytes:

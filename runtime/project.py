@@ -79,12 +79,12 @@ def read_project(folder: Path) -> Source:
 def require_empty(folder: Path) -> None:
     nearest = next(path for path in [folder, *folder.absolute().parents] if path.exists())
     if not nearest.is_dir():
-        raise BadInput("out_not_folder", f"{nearest} is a file, so the game cannot be written to {folder}.")
+        raise BadInput("out_not_folder", f"{nearest} is a file, so nothing can be written to {folder}.")
     if folder.exists() and any(folder.iterdir()):
-        raise BadInput("out_not_empty", f"{folder} already holds files, so choose a new or empty folder for the game.")
+        raise BadInput("out_not_empty", f"{folder} already holds files, so choose a new or empty folder.")
 
 
-def _write(folder: Path, name: str, content: str | bytes) -> None:
+def write_file(folder: Path, name: str, content: str | bytes) -> None:
     path = folder / name
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content.encode() if isinstance(content, str) else content)
@@ -93,7 +93,7 @@ def _write(folder: Path, name: str, content: str | bytes) -> None:
 def write_files(folder: Path, files: Mapping[str, str | bytes]) -> None:
     require_empty(folder)
     for name, content in files.items():
-        _write(folder, name, content)
+        write_file(folder, name, content)
 
 
 def source_texts(source: Source) -> dict[str, str]:
@@ -105,9 +105,9 @@ def write_source(folder: Path, source: Source) -> None:
 
 
 def write_build(folder: Path, source: Source, built: BuildResult) -> None:
-    _write(folder, MAIN_JS, main_js(source.game))
-    _write(folder, INDEX_HTML, built.html)
-    _write(folder, "dist/game-package.json", built.package.model_dump_json(indent=2))
+    write_file(folder, MAIN_JS, main_js(source.game))
+    write_file(folder, INDEX_HTML, built.html)
+    write_file(folder, "dist/game-package.json", built.package.model_dump_json(indent=2))
 
 
 def replay_page(source: Source, built: BuildResult, recording: Recording) -> str:
@@ -117,13 +117,13 @@ def replay_page(source: Source, built: BuildResult, recording: Recording) -> str
 def write_proof(folder: Path, proof: Proof, source: Source | None = None, built: BuildResult | None = None) -> None:
     for name in ("trace.json", "replay.html", *SCREENSHOTS):  # evidence about an earlier source must not outlive it
         (folder / "proof" / name).unlink(missing_ok=True)
-    _write(folder, "proof/verdict.json", pretty_json(proof.verdict.model_dump(mode="json")) + "\n")
-    _write(folder, REPORT_HTML, report(source, proof))
+    write_file(folder, "proof/verdict.json", pretty_json(proof.verdict.model_dump(mode="json")) + "\n")
+    write_file(folder, REPORT_HTML, report(source, proof))
     if proof.recording and source and built:
-        _write(folder, "proof/trace.json", proof.recording.model_dump_json())
-        _write(folder, REPLAY_HTML, replay_page(source, built, proof.recording))
+        write_file(folder, "proof/trace.json", proof.recording.model_dump_json())
+        write_file(folder, REPLAY_HTML, replay_page(source, built, proof.recording))
     for name, image in proof.screenshots.items():
-        _write(folder, f"proof/{name}", image)
+        write_file(folder, f"proof/{name}", image)
 
 
 def build_project(folder: Path) -> BuildResult:

@@ -45,7 +45,7 @@ class Details(Contract):
     verdict: Verdict
 
 
-def _sandboxed(html: str, service: Service) -> HTMLResponse:
+def sandboxed(html: str, service: Service) -> HTMLResponse:
     """Also when it is opened by itself, it has no origin and no network. The page's own policy pins its one script."""
     frames = " ".join(["'self'", *service.office.settings.embed_origins])
     policy = (
@@ -103,7 +103,7 @@ def changes(
 
 @router.get(f"{_VERSION}/play", response_class=HTMLResponse)
 def play(game_id: str, version: Number, service: Here) -> HTMLResponse:
-    return _sandboxed(service.office.library.build(game_id, version).html, service)
+    return sandboxed(service.office.library.build(game_id, version).html, service)
 
 
 @router.get(f"{_VERSION}/proof", response_class=HTMLResponse)
@@ -111,7 +111,7 @@ def proof(game_id: str, version: Number, service: Here) -> HTMLResponse:
     """The game, playing its recorded win."""
     made = service.office.library.version(game_id, version)
     assert made.proof.recording
-    return _sandboxed(replay_page(made.source, made.build, made.proof.recording), service)
+    return sandboxed(replay_page(made.source, made.build, made.proof.recording), service)
 
 
 @router.get(f"{_VERSION}/thumbnail", response_class=Response, responses={200: {"content": {"image/jpeg": {}}}})

@@ -19,6 +19,7 @@ from playproof.studio.settings import Settings, is_loopback
 
 COOKIE = "playproof"
 _MAX_BODY_BYTES = 4_000_000
+_LARGER_BODIES = {"/uploads": MAX_UPLOAD_BYTES, "/batches": 100_000_000}
 _OPEN = re.compile(r"/(|app\.js|app\.css|healthz|session)")
 _IN_PUBLIC = re.compile(r"/feed(/[\w-]+(/plays|/completions)?)?|/games/([\w-]+)/versions/(\d{1,9})/(play|thumbnail)")
 _ALWAYS = {"X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin"}
@@ -81,7 +82,7 @@ class Guard:
             raise BadInput("no_token", "This service needs its token, as `Authorization: Bearer TOKEN`.")
 
     async def _body(self, request: Request) -> bytes:
-        limit = MAX_UPLOAD_BYTES if request.scope["path"] == "/uploads" else _MAX_BODY_BYTES
+        limit = _LARGER_BODIES.get(request.scope["path"], _MAX_BODY_BYTES)
         body, declared = bytearray(), request.headers.get("content-length", "")
         too_large = BadInput("body_too_large", f"This request's body may have {limit // 10**6} MB.")
         if declared.isdecimal() and int(declared[:18]) > limit:

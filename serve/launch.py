@@ -1,4 +1,4 @@
-"""`playproof serve`: the application on a private Ray."""
+"""`playproof serve`: the application on a private Ray, or on the user's cluster."""
 
 import logging
 import socket
@@ -25,6 +25,15 @@ def _free_port(host: str, port: int) -> int:
         ) from None
 
 
+def _require_head() -> None:
+    import ray
+
+    here = ray.get_runtime_context().get_node_id()
+    nodes = ray.nodes()  # type: ignore[no-untyped-call]
+    if not any(node["NodeID"] == here and "node:__internal_head__" in node["Resources"] for node in nodes):
+        raise BadInput("not_the_head", "The service and its home live on the cluster's head node, so start it there.")
+
+
 @contextmanager
 def serving(given: dict[str, Any]) -> Iterator[str]:
     """Gives the service's URL once it answers. Runs that are cut off at the end go on at the next start."""
@@ -36,12 +45,14 @@ def serving(given: dict[str, Any]) -> Iterator[str]:
     port = _free_port(settings.host, settings.port)
     Store(settings.home).close()
     toolchain.packages()
-    EMBEDDED.acquire()
+    EMBEDDED.acquire(settings.ray_address)
     try:
         from ray import serve
 
         from playproof.serve.app import application, pinned_by
 
+        if settings.ray_address:
+            _require_head()
         quiet = {"log_level": logging.ERROR, "enable_access_log": False}
         logging.getLogger("ray.serve").setLevel(logging.ERROR)
         serve.start(proxy_location="HeadOnly", http_options={"host": settings.host, "port": port}, logging_config=quiet)
@@ -51,5 +62,7 @@ def serving(given: dict[str, Any]) -> Iterator[str]:
         finally:
             with suppress(Exception):  # a browser that is asked to close removes its own profile
                 handle.close.remote().result(timeout_s=5)
+            if settings.ray_address:  # a cluster would keep it running
+                serve.delete("playproof")
     finally:
         EMBEDDED.release()

@@ -9,6 +9,7 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from playproof.actors.office import Office
+from playproof.bench.experiments.lab import Lab
 from playproof.contracts.trace import Event
 from playproof.serve.callbacks import Callbacks
 from playproof.serve.metrics import Metrics
@@ -26,9 +27,11 @@ class Service:
         """`pinned` names the flags and variables that set the model, which the settings screen must then leave."""
         self.office, self.pinned = Office(settings, SERVICE), pinned
         self.metrics, self._callbacks = Metrics(self.office.store), Callbacks(self.office.store, settings)
+        self.lab = Lab(self.office)
         self._watchers: dict[asyncio.Event, str] = {}
         self._seen = self.office.store.last_event()
         self._work = asyncio.Event()
+        self._unfit: set[str] = set()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -57,6 +60,10 @@ class Service:
         self._work.clear()
         if runs := self.office.store.active(SERVICE):
             await asyncio.to_thread(self.office.ensure, runs, self.office.settings)
+        for batch_id in self.office.store.batches.served():
+            for node in (unfit := await asyncio.to_thread(self.lab.ensure, batch_id)).keys() - self._unfit:
+                _log.error("The Ray node %s runs no gates. %s", node[:8], unfit[node])
+                self._unfit.add(node)
         with suppress(TimeoutError):
             await asyncio.wait_for(self._work.wait(), _SWEEP_SECONDS)
 

@@ -1,10 +1,14 @@
 """What a finished run comes to: its result, and its rows in the ledger."""
 
+from collections import defaultdict
 from datetime import UTC, datetime
 from pathlib import Path
 
+from playproof.contracts.batch import Failure, Outcome
 from playproof.contracts.run import RunResult, RunState
 from playproof.contracts.trace import Call, Usage
+from playproof.contracts.verdict import Verdict
+from playproof.studio.ladder import gated_findings
 from playproof.studio.ledger import Rows
 
 
@@ -44,6 +48,44 @@ def result_of(state: RunState, calls: list[Call] | None, dump: Path | None) -> R
         cost=sum(costs) if calls is not None and len(costs) == len(usages) else None,
         seconds=round(state.seconds, 2),
         verdict=state.verdict,
+        batch=request.batch,
+    )
+
+
+def _verdicts(state: RunState) -> list[Verdict | None]:
+    return [attempt.verdict for attempt in state.attempts] + ([state.verdict] if state.status == "succeeded" else [])
+
+
+def _total(counts: list[int | None]) -> int | None:
+    return None if None in counts else sum(filter(None, counts))
+
+
+def outcome_of(state: RunState, result: RunResult, calls: list[Call]) -> Outcome:
+    usages = [call.reply.usage for call in calls if call.reply]
+    waits: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for call in calls:  # a key is a place in the run, and a role
+        waits[call.key.partition("-")[0]][call.key] += call.seconds
+    played = [verdict for verdict in _verdicts(state) if verdict and verdict.source_hash]
+    failures = {
+        (gate, finding.signature): Failure(gate=gate, signature=finding.signature, message=finding.message[:400])
+        for attempt in state.attempts
+        for gate, finding in gated_findings(attempt)
+    }
+    return Outcome(
+        **result.model_dump(by_alias=False, include=Outcome.model_fields.keys() - {"archetype"}),
+        archetype=state.profile and state.profile.archetype,
+        tick_model=state.profile and state.profile.tick_model,
+        escalated=bool(state.escalations),
+        calls=len(calls),
+        input_tokens=_total([usage.input_tokens for usage in usages]),
+        output_tokens=_total([usage.output_tokens for usage in usages]),
+        cached_tokens=result.cache_hit,
+        model_seconds=round(sum(max(roles.values()) for roles in waits.values()), 3),
+        gate_seconds=round(sum(verdict.seconds for verdict in played), 3),
+        source_hash=state.verdict and state.verdict.source_hash,
+        first_gates={name: gate.passed for each in played[:1] for name, gate in each.gates.items() if not gate.skipped},
+        failures=list(failures.values()),
+        dump_path=result.giveup_dump_path,
     )
 
 
@@ -52,10 +94,7 @@ def _utc(moment: datetime) -> datetime:
 
 
 def rows_of(state: RunState, result: RunResult, calls: list[Call]) -> Rows:
-    run = state.run_id
-    verdicts = [attempt.verdict for attempt in state.attempts] + (
-        [state.verdict] if state.status == "succeeded" else []
-    )
+    run, batch = state.run_id, state.request.batch
     return {
         "runs": [
             {
@@ -72,6 +111,7 @@ def rows_of(state: RunState, result: RunResult, calls: list[Call]) -> Rows:
                 "prompt_version": calls[-1].prompt_version if calls else None,
                 "cached_tokens": result.cache_hit,
                 "dump_path": result.giveup_dump_path,
+                **(batch.model_dump(by_alias=False, include={"batch_id", "variant", "repeat"}) if batch else {}),
             }
         ],
         "spans": [
@@ -98,7 +138,7 @@ def rows_of(state: RunState, result: RunResult, calls: list[Call]) -> Rows:
                 and error.message,
                 "signature": error and error.signature,
             }
-            for attempt, verdict in enumerate(verdicts, 1)
+            for attempt, verdict in enumerate(_verdicts(state), 1)
             for name, gate in (verdict.gates if verdict else {}).items()
         ],
     }

@@ -3,27 +3,31 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
 from filelock import BaseFileLock, FileLock, Timeout
 
+from playproof.contracts.batch import BatchStatus
 from playproof.contracts.build import BuildResult
-from playproof.contracts.errors import BadInput, Blocked
+from playproof.contracts.errors import BadInput, Blocked, PlayproofError
 from playproof.contracts.library import Version
 from playproof.contracts.run import FINAL, RunState
 from playproof.contracts.source import Source
 from playproof.contracts.storage import StoredSource
 from playproof.contracts.trace import Call, Event, Reply
 from playproof.contracts.verdict import Finding, Proof
+from playproof.runtime.images import thumbnail
 from playproof.runtime.recipe import Recipe
-from playproof.studio.accounts import result_of, rows_of
+from playproof.studio.accounts import outcome_of, result_of, rows_of
 from playproof.studio.cookbook import Cookbook
 from playproof.studio.dump import write_dump
 from playproof.studio.journal import Journal
 from playproof.studio.ledger import Ledger
 from playproof.studio.models.line import Booking
 from playproof.studio.models.replay import load_tape
+from playproof.studio.pins import pinned_skills
 from playproof.studio.skills import Skill, Skills
 from playproof.studio.store import Store
 from playproof.studio.tracing import Tracing
@@ -41,18 +45,18 @@ def _mendable() -> Iterator[None]:
 class Home:
     def __init__(self, path: Path, skills_folder: Path, otlp_endpoint: str | None = None) -> None:
         self._path, self._store, self._ledger = path, Store(path), Ledger(path)
-        self._skills, self._cookbook = Skills(skills_folder), Cookbook(skills_folder)
+        self._skills_folder, self._cookbook = skills_folder, cache(Cookbook)
         self._journal, self._tracing = Journal(self._store), otlp_endpoint and Tracing(otlp_endpoint)
         self._leases: dict[str, BaseFileLock] = {}
 
     async def take(self, run_id: str) -> RunState | None:
-        """The state to go on from, unless the run has stopped or another process has it."""
+        """The state to go on from, unless the run has stopped, is a batch's, or another process has it."""
         if not self._lease(run_id):
             return None
-        if self._store.result(run_id):
+        if self._store.result(run_id) or (state := self._store.state(run_id)).request.batch:
             self._release(run_id)
             return None
-        return self._store.state(run_id)
+        return state
 
     async def requeue(self, run_id: str, owner: str, room: int) -> None:
         if not self._lease(run_id):
@@ -63,8 +67,28 @@ class Home:
         finally:
             self._release(run_id)
 
+    async def take_batch(self, batch_id: str) -> bool:
+        """False if another process has it."""
+        if is_ours := self._lease(batch_id):
+            self._store.batches.tick(batch_id, is_first=True)
+        return is_ours
+
+    async def affordable(self, batch_id: str, run_budget: float) -> float:
+        return self._store.batches.affordable(batch_id, run_budget)
+
+    async def next_trial(self, batch_id: str, after: int) -> RunState | None:
+        """The batch's lease covers its runs. It is lost if this actor has been restarted."""
+        return self._store.next_trial(batch_id, after) if self._lease(batch_id) else None
+
+    async def leave_batch(self, batch_id: str, status: BatchStatus, why: PlayproofError | None) -> None:
+        """With no reason to stop and runs still to do, it stays as it is, for whoever takes it next."""
+        if self._lease(batch_id) and not self._store.batches.finish_if_done(batch_id) and why:
+            self._store.batches.stop(batch_id, status, why)
+        self._release(batch_id)
+
     async def checkpoint(self, state: RunState) -> None:
-        self._lease(state.run_id)  # lost, if this actor has been restarted
+        batch = state.request.batch
+        self._lease(batch.batch_id if batch else state.run_id)  # lost, if this actor has been restarted
         self._store.checkpoint(state)
 
     async def tell(self, events: list[Event]) -> None:
@@ -79,13 +103,16 @@ class Home:
     async def replayed(self, recording: str, run_id: str, role: str) -> Reply:
         return load_tape(recording, self._store).reply(role, self._store.calls(run_id))
 
-    async def own_recipes(self) -> list[Recipe]:
-        with _mendable():
-            return self._cookbook.recipes()
+    def _folder(self, pinned: str | None) -> Path:
+        return pinned_skills(self._path, pinned) if pinned else self._skills_folder
 
-    async def skills_for(self, findings: list[tuple[str, Finding]]) -> list[Skill]:
+    async def own_recipes(self, pinned: str | None) -> list[Recipe]:
         with _mendable():
-            return self._skills.matching(findings)
+            return self._cookbook(self._folder(pinned)).recipes()
+
+    async def skills_for(self, findings: list[tuple[str, Finding]], pinned: str | None) -> list[Skill]:
+        with _mendable():
+            return Skills(self._folder(pinned)).matching(findings)
 
     async def keep_source(self, game_id: str, source: Source, status: Literal["draft", "orphan"]) -> None:
         stored = StoredSource(game_id=game_id, source_hash=source.hash, status=status, source=source)
@@ -109,7 +136,8 @@ class Home:
         except Exception as error:  # a run outlives its tracing
             result.warnings.append(f"The ledger could not be written: {error}")
         last = Event(run_id=state.run_id, kind="stopped", node=state.node, message=state.status, seconds=result.seconds)
-        self._store.finish(state, result, made, last)
+        shot = proof.screenshots.get("desktop.jpg") if proof and state.request.batch else None
+        self._store.finish(state, result, made, last, outcome_of(state, result, calls), shot and thumbnail(shot))
         self._release(state.run_id)
         if self._tracing:
             self._tracing.send(state, result)

@@ -4,7 +4,7 @@ import asyncio
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from playproof.contracts.errors import OverBudget
+from playproof.contracts.errors import Blocked, OverBudget
 from playproof.contracts.trace import Call, Reply
 from playproof.studio.models.line import Booking
 from playproof.studio.models.model import Quote
@@ -13,6 +13,7 @@ from playproof.studio.store import Budget, Store
 
 # A call is sent with a lower output cap if the budget demands it, but not with one too low to be of use.
 LEAST_OUTPUT_TOKENS = 1000
+BATCH_BUDGET = "batch_budget"
 
 
 @dataclass
@@ -49,8 +50,11 @@ class Journal:
         self._land(run_id, key)  # its actor died. What it reserved stays spent, since the provider may bill it
         flights = self._flights.setdefault(run_id, {})
         # Calls in flight hold far more than they will use, so there may be room once one lands.
-        while (cap := _affordable(quote, budget := self._store.budget(run_id))) < quote.output_tokens and flights:
-            await next(iter(flights.values())).landed.wait()
+        while True:
+            cap = _affordable(quote, budget := self._store.budget(run_id))
+            if not (awaited := (cap < quote.output_tokens and flights) or self._short_of_money(run_id, quote, cap)):
+                break
+            await next(iter(awaited.values())).landed.wait()
         if cap < min(quote.output_tokens, LEAST_OUTPUT_TOKENS):
             in_tokens = quote.input_cost is None and budget.usd_left > 0
             limit = f"{budget.tokens:,} tokens" if in_tokens else f"${budget.usd:g}"
@@ -59,7 +63,7 @@ class Journal:
         row = self._store.hold(run_id, key, quote.input_tokens + cap, quote.cost(cap))
         flight = flights[key] = _Flight(self._lanes[booking.lane])
         try:
-            await flight.lane.enter((run_id, key), booking.concurrency)
+            await flight.lane.enter((run_id, key), booking.concurrency, booking.gives_way)
         except asyncio.CancelledError:
             self._store.release(row)
             self._land(run_id, key)
@@ -67,6 +71,17 @@ class Journal:
         if flight.landed.is_set():  # the run ended while this waited
             flight.lane.leave((run_id, key))
         return cap
+
+    def _short_of_money(self, run_id: str, quote: Quote, cap: int) -> dict[str, _Flight]:
+        """If the run's batch cannot pay for the call yet, calls to wait for. Its budget never cuts a reply short."""
+        batch = self._store.batches.money_left(run_id)
+        if not batch or (quote.cost(min(cap, quote.output_tokens)) or 0) <= batch[2]:
+            return {}
+        for other, flights in self._flights.items():
+            if flights and (theirs := self._store.batches.money_left(other)) and theirs[0] == batch[0]:
+                return flights
+        cure = "to go on, run it again with a higher --max-cost"
+        raise Blocked(BATCH_BUDGET, f"The next model call could take the batch past its ${batch[1]:g}: {cure}.")
 
     def record(self, call: Call, pause: float | None) -> None:
         self._store.record(call)

@@ -60,7 +60,9 @@ class Library:
         return number
 
     def games(self, limit: int = -1, offset: int = 0) -> list[GameInfo]:
-        rows = self._db.execute(f"{_GAMES} ORDER BY updated_at DESC LIMIT ? OFFSET ?", limit, offset)
+        """A batch's games would bury all others, so one is listed only once it is changed or published."""
+        own = "NOT EXISTS (SELECT 1 FROM trials WHERE run_id = latest.run_id) OR publications.game_id NOT NULL"
+        rows = self._db.execute(f"{_GAMES} WHERE {own} ORDER BY updated_at DESC LIMIT ? OFFSET ?", limit, offset)
         return [GameInfo(**row) for row in rows]
 
     def info(self, game_id: str) -> GameInfo:
@@ -120,11 +122,15 @@ class Library:
 
     def delete(self, game_id: str) -> None:
         """Its runs go too, since they hold its code. The ledger keeps their figures."""
+        self.info(game_id)
+        self.purge(game_id, may_be_busy=False)
+
+    def purge(self, game_id: str, may_be_busy: bool) -> None:
+        """All that is stored under a game's id, whether or not a game came of it."""
         db = self._db
         with db.writing():
-            self.info(game_id)
             busy = "SELECT run_id FROM runs WHERE game_id = ? AND status IN ('queued', 'running')"
-            if run := db.value(busy, game_id):
+            if not may_be_busy and (run := db.value(busy, game_id)):
                 cure = f"wait for it, or if it was killed, finish it with `playproof resume {run}`"
                 raise BadInput("game_in_use", f"A run is changing {game_id}: {cure}.")
             runs = [run for (run,) in db.execute("SELECT run_id FROM runs WHERE game_id = ?", game_id)]
@@ -134,8 +140,10 @@ class Library:
             for (build,) in builds:
                 unused = "NOT EXISTS (SELECT 1 FROM versions WHERE build_input_hash = ?1)"
                 db.execute(f"DELETE FROM packages WHERE build_input_hash = ?1 AND {unused}", build)
+            rows = "WHERE run_id IN (SELECT value FROM json_each(?))"
+            db.execute(f"UPDATE trials SET thumbnail = NULL {rows}", json.dumps(runs))
             for table in ("events", "calls", "checkpoints", "runs"):
-                db.execute(f"DELETE FROM {table} WHERE run_id IN (SELECT value FROM json_each(?))", json.dumps(runs))
+                db.execute(f"DELETE FROM {table} {rows}", json.dumps(runs))
         for run in runs:
             shutil.rmtree(db.home / "dumps" / run, ignore_errors=True)
         for page in db.home.glob(f"play/{game_id}*"):

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, suppress
 from datetime import UTC, datetime
 
 from playproof.contracts.build import BuildResult
@@ -10,7 +10,7 @@ from playproof.contracts.errors import BadInput, Blocked, PlayproofError
 from playproof.contracts.run import Status
 from playproof.contracts.trace import Span
 from playproof.contracts.verdict import Invalid, Proof
-from playproof.studio import graph, ladder
+from playproof.studio import graph, ladder, prompts
 from playproof.studio.nodes import NODES
 from playproof.studio.run import Run
 
@@ -40,6 +40,7 @@ async def _step(run: Run) -> None:
     seconds = (datetime.now(UTC) - started).total_seconds()
     run.say("failure" if state.findings else "finished", str(state.findings[0]) if state.findings else "", seconds)
     where = {"run_id": state.run_id, "seq": state.seq, "node": state.node, "tier": state.tier}
+    where["machine"] = run.machine if state.node == "play" else None
     state.spans.append(
         Span.model_validate({**where, "ok": not state.findings, "started_at": started, "seconds": seconds})
     )
@@ -56,7 +57,8 @@ async def _outcome(run: Run) -> tuple[BuildResult | None, Proof | None]:
     if state.status == "failed" and (best := ladder.best(state.attempts)) and best.source and best.verdict:
         state.verdict = best.verdict
         with suppress(Blocked):
-            return await run.built(best.source), None
+            # A batch's report shows a picture of it.
+            return await run.built(best.source), await run.proof(best.source) if state.request.batch else None
     return None, None
 
 
@@ -65,16 +67,17 @@ async def _record(run: Run) -> None:
     await run.home.finish(run.state, *await _outcome(run))
 
 
-async def see_through(run: Run, slots: asyncio.Semaphore) -> None:
+async def see_through(run: Run, slots: AbstractAsyncContextManager[None]) -> None:
     """Waits its turn for one of the slots. However the run ends, its result is recorded."""
     state, began = run.state, time.monotonic()
+    prompts.IN_USE.set(state.request.wording)
     try:
         async with slots:
             state.status, began = "running", time.monotonic()
             await run.home.checkpoint(state)
             if state.request.kind == "make" and (not state.is_composed or state.request.image_model):
                 await run.crew.ready()  # no money is spent on a game that could not be checked
-            run.own_recipes = await run.home.own_recipes()
+            run.own_recipes = await run.home.own_recipes(state.request.pinned_skills)
             while state.node != graph.END:
                 await _step(run)
     except asyncio.CancelledError:

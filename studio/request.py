@@ -9,6 +9,8 @@ from playproof.contracts.orders import Create, DraftOrder, Extend, Generate, Mod
 from playproof.contracts.run import Change, Draft, RoleName, RunKind, RunRequest, RunState, checked_brief
 from playproof.contracts.source import Source
 from playproof.runtime.references import design_findings
+from playproof.studio import prompts
+from playproof.studio.batches import new_ids
 from playproof.studio.changes import as_change, described
 from playproof.studio.models.model import REPLAY
 from playproof.studio.models.replay import load_tape
@@ -30,13 +32,14 @@ def _recorded(brief: str, recording: str, store: Store) -> dict[str, Any]:
 def new_state(kind: RunKind, brief: str, settings: Settings, store: Store, **given: Any) -> RunState:
     fields = settings.model_dump(include=set(RunRequest.model_fields))
     request = RunRequest(kind=kind, brief=brief, seed=secrets.randbelow(2**31), **fields)
+    request.wording = prompts.load(settings.prompts)
     request.redraft = all(
         request.model_for("stage1", role) == request.model_for("stage2", role) for role in get_args(RoleName)
     )
     is_replay = settings.model.startswith(REPLAY)
     recorded = _recorded(brief, settings.model.removeprefix(REPLAY), store) if is_replay else {}
     request = request.model_copy(update=recorded | {name: value for name, value in given.items() if value is not None})
-    return RunState(run_id=f"run-{secrets.token_hex(6)}", game_id=f"game-{secrets.token_hex(5)}", request=request)
+    return RunState.model_validate({**new_ids(), "request": request})
 
 
 def _from_draft(order: Generate, settings: Settings, store: Store, given: dict[str, Any]) -> RunState:

@@ -48,6 +48,11 @@ class Run:
         assert self.state.draft.source
         return self.state.draft.source
 
+    @property
+    def machine(self) -> str | None:
+        """Where its last game was played."""
+        return self._proof.machine if self._proof else None
+
     async def built(self, source: Source) -> BuildResult:
         """A checkpoint holds no bundle and no screenshots, so a resumed run makes them again when it needs them."""
         if not self._built or self._built.summary.source_hash != source.hash:

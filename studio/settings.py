@@ -14,7 +14,7 @@ from pydantic import BaseModel, BeforeValidator, Field, SecretStr, ValidationErr
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict, SettingsError
 
 from playproof.contracts.errors import BadInput
-from playproof.contracts.run import COMPOSER, Advisor, RepairMode, RoleName, Thinking
+from playproof.contracts.run import COMPOSER, PROMPT_VERSION, Advisor, RepairMode, RoleName, Thinking
 from playproof.runtime.suggest import no_such
 from playproof.studio.models.model import FOLDER, REPLAY, RUN_ID, Endpoint, Price
 from playproof.studio.models.providers import OPENAI_URL, PROVIDERS, provider_at
@@ -103,10 +103,12 @@ class Settings(BaseSettings):
     repair_mode: RepairMode = "reply"
     tool_steps: int = Field(12, ge=1, le=99)
     advisor: Advisor = "off"
+    prompts: str = PROMPT_VERSION
     skills: Path | None = None
+    ray_address: str | None = None
     browser: str | None = None
     role_actors: int = Field(1, ge=1)
-    gate_actors: int = Field(1, ge=1)
+    gate_actors: int | None = Field(None, ge=1)
     max_running: int = Field(64, ge=1)
     max_queued: int = Field(1000, ge=0)
     host: str = "127.0.0.1"
@@ -174,6 +176,18 @@ class Settings(BaseSettings):
             dict(self) | chosen | {"base_url": base_url, "api_key": known if api_key is None else api_key or None}
         )
 
+    def varied(self, changes: Layer, api_key_env: str | None = None) -> Self:
+        """A batch's variant. A key stays with the URL that it is in use for, even one that was set for any URL."""
+        url, key = str(changes.get("base_url") or self.base_url), api_key_env and os.environ.get(api_key_env)
+        if api_key_env and not key:
+            raise BadInput("bad_setting", f"The variable {api_key_env}, which should hold a key, is not set.")
+        moved = self.with_model(
+            url, key, provider=self.provider if url.rstrip("/") == self.base_url.rstrip("/") else None
+        )
+        alone: Layer = {"strong_model": None, "role_models": {}, "strong_role_models": {}}
+        values = dict(moved) | (alone if changes.get("model") == COMPOSER else {}) | changes | {"base_url": url}
+        return self._of(values | ({} if values["image_base_url"] == self.image_base_url else {"image_api_key": None}))
+
     def as_saved(self) -> Self:
         """With the choice of model that config.toml now holds."""
         file = _config_file(self.home)
@@ -204,6 +218,8 @@ class Settings(BaseSettings):
         self.model, self.strong_model = _located(self.model), self.strong_model and _located(self.strong_model)
         for table in (self.role_models, self.strong_role_models):
             table |= {role: _located(model) for role, model in table.items()}
+        if not re.fullmatch(r"v\d+", self.prompts):
+            self.prompts = str(Path(self.prompts).expanduser().absolute())
         if self.browser and os.sep in self.browser:
             self.browser = str(Path(self.browser).expanduser().absolute())
         return self

@@ -4,12 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from playproof.contracts.assets import ImageFile
 from playproof.contracts.base import digest
+from playproof.contracts.batch import Outcome
 from playproof.contracts.errors import BadInput
 from playproof.contracts.library import Version
 from playproof.contracts.run import RunResult, RunState, Status
 from playproof.contracts.trace import Call, Event, Reply, Usage
+from playproof.studio.batches import Batches
 from playproof.studio.database import Database
 from playproof.studio.library import Library
 
@@ -30,7 +34,7 @@ class Budget:
 class Store:
     def __init__(self, home: Path) -> None:
         self.home, self._db = home, Database(home)
-        self.library = Library(self._db)
+        self.library, self.batches = Library(self._db), Batches(self._db)
 
     def close(self) -> None:
         self._db.close()
@@ -65,6 +69,31 @@ class Store:
             self._db.execute(
                 "UPDATE runs SET owner = ?, result = NULL, notices = -1 WHERE run_id = ?", owner, state.run_id
             )
+
+    def next_trial(self, batch_id: str, after: int) -> RunState | None:
+        """The batch's first run after that number which has not finished, begun or set going again."""
+        with self._db.writing():
+            if not self.batches.is_running(batch_id):
+                return None
+            run_id = self.batches.unfinished(batch_id, after)
+            if state := self.state(run_id) if run_id else self.batches.begin_next(batch_id):
+                state.status, state.reason, state.error_code = "queued", None, None
+                self._save(state)
+                self._db.execute("UPDATE runs SET owner = ?, result = NULL WHERE run_id = ?", batch_id, state.run_id)
+                self.batches.reopen(state.run_id)
+            return state
+
+    def delete_batch(self, batch_id: str) -> None:
+        """Its games go too, except those that were changed or reviewed. The ledger keeps their figures."""
+        self.batches.manifest(batch_id)
+        (self.home / "leases").mkdir(exist_ok=True)
+        try:
+            with FileLock(self.home / "leases" / batch_id, blocking=False):
+                for game_id in self.batches.leftovers(batch_id):
+                    self.library.purge(game_id, may_be_busy=True)
+                self.batches.forget(batch_id)
+        except (Timeout, RuntimeError):
+            raise BadInput("run_in_progress", f"{batch_id} is being worked on: cancel it first.") from None
 
     def _require_room(self, owner: str, room: int) -> None:
         if self._db.value(f"SELECT count(*) FROM runs WHERE {_ACTIVE} AND owner = ?", owner) >= room:
@@ -110,7 +139,15 @@ class Store:
         text = self._db.value("SELECT result FROM runs WHERE run_id = ?", run_id)
         return RunResult.model_validate_json(text) if text else None
 
-    def finish(self, state: RunState, result: RunResult, made: Version | None, last: Event) -> None:
+    def finish(
+        self,
+        state: RunState,
+        result: RunResult,
+        made: Version | None,
+        last: Event,
+        outcome: Outcome,
+        still: bytes | None,
+    ) -> None:
         """The one place where a result is written. It numbers the version, if the run made one."""
         with self._db.writing():
             self._save(state)
@@ -120,6 +157,8 @@ class Store:
                 "UPDATE runs SET result = ?, notices = iif(owner = ?, 0, -1) WHERE run_id = ?",
                 *(result.model_dump_json(), SERVICE, state.run_id),
             )
+            if state.request.batch:
+                self.batches.record(state.request.batch.batch_id, result, outcome, still)
             self._tell([last])
 
     def finished_runs(self) -> Iterator[RunState]:

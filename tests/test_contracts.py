@@ -14,6 +14,7 @@ from playproof.contracts.base import digest
 from playproof.contracts.build import BuildRequest
 from playproof.contracts.export import CONTRACTS, schema_text
 from playproof.contracts.patch import ModifyPatch
+from playproof.contracts.run import PROMPT_VERSION
 from playproof.runtime.build import build
 from playproof.runtime.gates import GATES
 from playproof.runtime.recipe import example, recipe, recipe_names
@@ -68,7 +69,7 @@ def test_only_a_behaviour_can_be_regenerated():
 
 
 def test_a_prefix_changes_only_with_its_version():
-    recorded = json.loads((ROOT / f"contracts/prompts/{prompts.VERSION}/prefixes.json").read_text())
+    recorded = json.loads((ROOT / f"contracts/prompts/{PROMPT_VERSION}/prefixes.json").read_text())
     assert {role: digest(prompts.prefix(role).content) for role in recorded} == recorded
 
 

@@ -23,7 +23,6 @@ from playproof.studio.models.model import (
     Question,
     Quote,
 )
-from playproof.studio.prompts import VERSION
 
 RETRIES = 3
 LONGEST_WAIT = 120
@@ -36,6 +35,7 @@ class Booking:
     quote: Quote
     lane: str
     concurrency: int
+    gives_way: bool = False
 
 
 class Desk(Protocol):
@@ -105,8 +105,9 @@ class Line:
     async def _put(self, model: Model, name: str, endpoint: Endpoint, question: Question) -> Reply:
         url, quote, troubles = endpoint.base_url, model.quote(question), 0
         lane = self.run_id if name.startswith((FOLDER, REPLAY)) else url
+        booking = Booking(self.run_id, question.key, quote, lane, endpoint.concurrency, bool(self.request.batch))
         while True:
-            cap = await self.desk.reserve(Booking(self.run_id, question.key, quote, lane, endpoint.concurrency))
+            cap = await self.desk.reserve(booking)
             if isinstance(cap, Reply):
                 return cap
             try:
@@ -131,7 +132,7 @@ class Line:
             role=question.role,
             model=name,
             tier=self.tier,
-            prompt_version=VERSION,
+            prompt_version=self.request.wording.name,
             messages=question.messages,
             started_at=datetime.now(UTC),
         )

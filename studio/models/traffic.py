@@ -4,7 +4,7 @@ import asyncio
 import math
 import time
 from collections.abc import Hashable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 
 class Lane:
@@ -13,10 +13,11 @@ class Lane:
         self._not_before = 0.0
         self._inside: set[Hashable] = set()
         self._queue = asyncio.Lock()  # first come, first served
+        self._batches = asyncio.Lock()  # so that a single request never has more than one of theirs ahead of it
         self._moved = asyncio.Event()
 
-    async def enter(self, ticket: Hashable, most: int) -> None:
-        async with self._queue:
+    async def enter(self, ticket: Hashable, most: int, gives_way: bool = False) -> None:
+        async with self._batches if gives_way else nullcontext(), self._queue:
             while (pause := self._not_before - time.monotonic()) > 0 or len(self._inside) + 1 > min(self._limit, most):
                 self._moved.clear()
                 with suppress(TimeoutError):

@@ -76,7 +76,7 @@ async def _by_a_model(run: Run, change: Change, base: Source) -> Source:
     before = best.source if best and best.source else base
     turn = None
     if best:
-        skills = await run.home.skills_for(ladder.gated_findings(best))
+        skills = await run.home.skills_for(ladder.gated_findings(best), run.state.request.pinned_skills)
         circling = ladder.repeats(state) > 0
         turn = findings_turn("repair", best, state.attempts[-1], run.turns(role), skills=skills, circling=circling)
     after = await run.ask(role, turn, before)

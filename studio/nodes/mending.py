@@ -78,7 +78,7 @@ async def _by_the_coder(run: Run, best: Attempt) -> Source:
     state, source = run.state, best.source
     assert source
     steps = state.request.tool_steps if state.request.repair_mode == "tools" else None
-    skills = await run.home.skills_for(gated_findings(best))
+    skills = await run.home.skills_for(gated_findings(best), state.request.pinned_skills)
     turn = findings_turn(
         "repair", best, state.attempts[-1], run.turns(Repair()), skills=skills, steps=steps, circling=repeats(state) > 0
     )

@@ -6,7 +6,7 @@ from playproof.studio.replies.reading import json_object, shaped
 from playproof.studio.roles.role import Role, Task
 
 
-def _word(value: object) -> object:
+def as_in_tables(value: object) -> object:
     """As the tables spell it: "Turn Based" is "turn-based"."""
     if not isinstance(value, str):
         return value
@@ -24,7 +24,7 @@ class Classify(Role[Profile]):
         return {"own_recipes": task.own_recipes}
 
     def read(self, text: str, task: Task) -> Profile:
-        answer = {key: _word(value) for key, value in json_object(text).items()}
+        answer = {key: as_in_tables(value) for key, value in json_object(text).items()}
         archetype = str(answer.get("archetype", ""))
         rows = ARCHETYPES | {own.name: own.source.game.profile for own in task.own_recipes}
         row = rows.get(archetype, rows[GENERIC]).model_dump()

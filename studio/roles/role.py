@@ -12,7 +12,7 @@ from playproof.contracts.trace import Message, Reply
 from playproof.contracts.verdict import Finding, Invalid
 from playproof.runtime.recipe import Recipe, recipe
 from playproof.studio.models.line import Line
-from playproof.studio.prompts import conversation
+from playproof.studio.prompts import IN_USE, conversation
 
 Output = TypeVar("Output")
 
@@ -76,6 +76,7 @@ class Role(ABC, Generic[Output]):
         return value
 
     async def run(self, task: Task, line: Line) -> Answer[Output]:
+        IN_USE.set(line.request.wording)
         if (value := self.settled(task)) is not None:
             return Answer(Reply(), await self.complete(value, task, line))
         reply = await line.ask(self.name, lambda: self.prompt(task), self.answers_in_json, self.tools())

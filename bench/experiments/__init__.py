@@ -1,0 +1,1 @@
+"""Experiments: brief files, variants, statistics and reports."""
