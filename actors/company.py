@@ -34,7 +34,7 @@ class Company:
         from playproof.studio.home import Home
 
         self._pool("home", 1, Home, settings.home, settings.skills_folder, settings.otlp_endpoint)
-        gates = GateSettings(settings.browser, is_service, settings.gate_actors)
+        gates = GateSettings(settings.browser, settings.gate_actors)
         self.coordinator: Any = spawn(Coordinator, self._prefix, settings.max_running, settings.role_actors, gates)
 
     def hire_for(self, model: str | None) -> None:

@@ -21,6 +21,8 @@ from playproof.studio.pipeline import see_through
 from playproof.studio.roles.role import Answer, Output, Role, Task
 from playproof.studio.run import Run
 
+_WORTH_MORE_BROWSERS = 8
+
 
 class Pools:
     def __init__(self, prefix: str, role_actors: int, gates: GateSettings) -> None:
@@ -109,6 +111,8 @@ class Coordinator:
             assert state.request.batch
             run = Run(state, endpoints[state.request.batch.variant], PoolCrew(self._pools, True), self._home)
             self._runs[state.run_id] = task = asyncio.create_task(see_through(run, nullcontext()))
+            if len(self._runs) > _WORTH_MORE_BROWSERS:  # they start while the first runs wait on their models
+                self._pools.gates.widen()
             task.add_done_callback(lambda _: self._runs.pop(state.run_id, None))
             return task
 

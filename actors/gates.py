@@ -18,7 +18,7 @@ from playproof.actors.pool import TRIES, answer, died, spawn
 from playproof.actors.workers import GateWorker
 
 _BYTES_EACH = 10**9
-_BACKLOG = 3
+_BACKLOG = 5
 _SURVEY_SECONDS = 5
 _IDLE_SECONDS = 60
 
@@ -26,7 +26,6 @@ _IDLE_SECONDS = 60
 @dataclass(frozen=True)
 class GateSettings:
     browser: str | None
-    gives_way: bool
     per_node: int | None
 
 
@@ -104,7 +103,7 @@ class Gates:
             for _ in range(room(node, self._settings.per_node) - sum(each.node == here for each in self._all)):
                 if here not in self._unfit:
                     place = NodeAffinitySchedulingStrategy(here, soft=False)
-                    own = self._settings.browser, self._settings.gives_way
+                    own = self._settings.browser, True  # these would fill the cores, so they give way to all else
                     self._all.append(_Gate(spawn(GateWorker, *own, scheduling_strategy=place, max_restarts=0), here))
                     self._chores.add(task := asyncio.create_task(self._employ(self._all[-1])))
                     task.add_done_callback(self._chores.discard)

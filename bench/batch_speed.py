@@ -47,6 +47,13 @@ def _fill_ledger(home: Path) -> Ledger:
     return ledger
 
 
+def _pace() -> float:
+    """CPU milliseconds for a fixed loop. A virtual core can run at half speed while its host is busy."""
+    began = time.process_time()
+    sum(number for number in range(300_000))
+    return (time.process_time() - began) * 1000
+
+
 def _kind(process: psutil.Process) -> str:
     name = " ".join(process.cmdline()[:2])
     kinds = ("Coordinator", "Home", "RoleWorker", "BuildWorker", "GateWorker", "headless", "playwright", "bench")
@@ -61,6 +68,7 @@ def _measured(folder: Path, count: int, ledger: Ledger | None, **settings: str) 
     command = [str(Path(sys.executable).with_name("playproof")), "bench", str(file), "--out", str(folder / str(count))]
     memory, cpu, began = [], {}, time.monotonic()
     queries: list[float] = []
+    paces = []
     batch = psutil.Popen([*command, "--model", "m", "--base-url", server.url], env=environment, stdout=sys.stderr)
     while batch.poll() is None:
         total = 0
@@ -69,6 +77,7 @@ def _measured(folder: Path, count: int, ledger: Ledger | None, **settings: str) 
                 total += process.memory_full_info().pss
                 cpu[process.pid] = _kind(process), sum(process.cpu_times()[:2])
         memory.append(total / 1e9)
+        paces.append(_pace())
         if ledger and time.monotonic() > began + _QUERY_SECONDS * (len(queries) + 1):
             asked = time.monotonic()
             ledger.sql(QUERIES[len(queries) % len(QUERIES)])
@@ -90,6 +99,7 @@ def _measured(folder: Path, count: int, ledger: Ledger | None, **settings: str) 
         "games a minute": round(len(games) / seconds * 60, 1),
         "GB (PSS), the most in each fifth": [round(each, 2) for each in fifths],
         "ledger queries, median and slowest": [round(pick(queries or [0]), 2) for pick in (statistics.median, max)],
+        "ms for a fixed loop, least and mean": [round(pick(paces), 1) for pick in (min, statistics.mean)],
         "seconds in the gates for each game": round(statistics.mean(row["gate_seconds"] for row in rows), 2),
         "CPU seconds for each game": {kind: round(used / count, 3) for kind, used in sorted(spent.items())},
     }

@@ -24,8 +24,8 @@ _ARGUMENTS = (
     "--disable-quic",
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--disable-gpu",
-    # A page lives for a second, so V8's top compiler costs more than it saves.
-    "--js-flags=--max-old-space-size=1536 --no-turbofan",
+    # A page lives for a second, so V8's top compiler, and inlining, cost more than they save.
+    "--js-flags=--max-old-space-size=1536 --no-turbofan --no-maglev-inlining",
 )
 
 

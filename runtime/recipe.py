@@ -60,8 +60,9 @@ def read_recipe(folder: Path) -> Recipe:
 _load = cache(read_recipe)
 
 
-def recipe_names() -> list[str]:
-    return sorted(path.parent.name for path in RECIPES.glob(f"*/{RECIPE_JSON}"))
+@cache
+def recipe_names() -> tuple[str, ...]:
+    return tuple(sorted(path.parent.name for path in RECIPES.glob(f"*/{RECIPE_JSON}")))
 
 
 def recipe(archetype: str, own: Sequence[Recipe] = ()) -> Recipe | None:

@@ -31,6 +31,7 @@ class Device:
 
 DESKTOP = Device("desktop", 1280, 720, touch=False)
 PHONE = Device("phone", 390, 780, touch=True)
+FILM = Device("film", 640, 420, touch=False)  # enough for the filmstrip's small stills, and quicker to draw
 
 
 class Stalled(Exception):

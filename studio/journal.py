@@ -1,6 +1,7 @@
 """Every model call is booked here first, so that a run keeps to its budget and a provider is not flooded."""
 
 import asyncio
+import time
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -36,11 +37,13 @@ class Journal:
         self._store = store
         self._lanes: defaultdict[str, Lane] = defaultdict(Lane)
         self._flights: dict[str, dict[str, _Flight]] = {}
+        self._first_seen: dict[str, float] = {}
 
     def close(self, run_id: str) -> None:
         for key in list(self._flights.get(run_id, {})):
             self._land(run_id, key)
         self._flights.pop(run_id, None)
+        self._first_seen.pop(run_id, None)
         self._lanes.pop(run_id, None)  # a model with no provider has a lane for each run
 
     async def reserve(self, booking: Booking) -> Reply | int:
@@ -61,9 +64,11 @@ class Journal:
             raise OverBudget("over_budget", f"The next model call could take the run past its budget of {limit}.")
         cap = min(cap, quote.output_tokens)
         row = self._store.hold(run_id, key, quote.input_tokens + cap, quote.cost(cap))
+        # Single requests go first. Of a batch's runs the oldest does, so that they finish one by one, not all at once.
+        rank = self._first_seen.setdefault(run_id, time.monotonic()) if booking.gives_way else 0
         flight = flights[key] = _Flight(self._lanes[booking.lane])
         try:
-            await flight.lane.enter((run_id, key), booking.concurrency, booking.gives_way)
+            await flight.lane.enter((run_id, key), booking.concurrency, rank)
         except asyncio.CancelledError:
             self._store.release(row)
             self._land(run_id, key)

@@ -11,11 +11,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
+from playproof.contracts.base import digest
 from playproof.contracts.errors import BadInput
 
 Rows = dict[str, list[dict[str, Any]]]
 TABLES = ("runs", "spans", "llm_calls", "gate_results")
-_FOLD_AT_PARTS = 500
+_FOLD_AT_PARTS = 40
 CONFINED_SECONDS = 20
 CONFINED_ROWS = 1_000_000
 _CONFINED = {"enable_external_access": False, "memory_limit": "1GB", "lock_configuration": True}
@@ -77,17 +78,22 @@ class Ledger:
         if self._is_current and not any(parts.values()):
             return
         with duckdb.connect(self._file) as db:
-            db.begin()
-            db.execute((Path(__file__).parent / "ledger.sql").read_text(encoding="utf-8"))
+            schema = (Path(__file__).parent / "ledger.sql").read_text(encoding="utf-8")
+            noted = db.sql("SELECT comment FROM duckdb_tables() WHERE table_name = 'runs'").fetchall()
+            if noted != [(digest(schema),)]:
+                db.execute(f"BEGIN; {schema} COMMENT ON TABLE runs IS '{digest(schema)}'; COMMIT")
             for table, paths in parts.items():
                 if paths:
-                    tables = [pq.ParquetFile(path).read() for path in paths]
+                    tables = [pq.ParquetFile(path).read(use_threads=False) for path in paths]
                     rows = pa.concat_tables(tables, promote_options="permissive")
                     db.register("part", rows.append_column("place", pa.array(range(len(rows)))))
                     # A resumed run spools its rows again, and the latest wins.
                     latest = "QUALIFY row_number() OVER (PARTITION BY id ORDER BY place DESC) = 1"
-                    db.execute(f"INSERT OR REPLACE INTO {table} BY NAME SELECT * EXCLUDE (place) FROM part {latest}")
-            db.commit()
+                    into = f"INTO {table} BY NAME SELECT * EXCLUDE (place) FROM part {latest}"
+                    try:
+                        db.execute(f"INSERT {into}")
+                    except duckdb.ConstraintException:  # replacing reads the whole table, so it is not tried first
+                        db.execute(f"INSERT OR REPLACE {into}")
         self._is_current = True
         for path in (path for paths in parts.values() for path in paths):
             path.unlink()

@@ -1,6 +1,7 @@
 """The part of E_brief that knows the brief: a game that the model was shown is no answer to another request."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from playproof.contracts.claims import Claim
 from playproof.contracts.design import Design
@@ -28,6 +29,11 @@ def _tests(claims: Iterable[Claim]) -> set[str]:
     return {compact(claim.model_copy(update={"says": ""})) for claim in claims}
 
 
+@cache
+def _built_in_tests() -> list[tuple[Recipe, set[str]]]:
+    return [(each, _tests(each.source.game.claims)) for each in _stock(())]
+
+
 def _is_asked_for(stock: Recipe, design: Design, brief: str, own: Sequence[Recipe]) -> bool:
     """Whether the brief wants nothing that the stock game lacks, as far as the composer can read it."""
     if stock == example():
@@ -51,7 +57,8 @@ def _is_asked_for(stock: Recipe, design: Design, brief: str, own: Sequence[Recip
 
 def copied_claims(design: Design, brief: str, own: Sequence[Recipe]) -> Finding | None:
     claims = _tests(design.claims)
-    sources = [each for each in _stock(own) if claims <= _tests(each.source.game.claims)]
+    known = [*_built_in_tests(), *((each, _tests(each.source.game.claims)) for each in own)]
+    sources = [each for each, tests in known if claims <= tests]
     if not sources or any(_is_asked_for(each, design, brief, own) for each in sources):
         return None
     return Finding(

@@ -112,7 +112,11 @@ class Run:
         """The run does not wait for its events to be stored."""
         where = {"run_id": self.state.run_id, "node": self.state.node}
         self._untold.append(Event(kind=kind, name=name, message=message, seconds=seconds, **where))
-        if not self._telling or self._telling.done():
+        if not self.state.request.batch:  # nobody watches those step by step, so they are told at the end
+            self._begin_telling()
+
+    def _begin_telling(self) -> None:
+        if self._untold and (not self._telling or self._telling.done()):
             self._telling = asyncio.create_task(self._tell())
 
     async def _tell(self) -> None:
@@ -121,5 +125,6 @@ class Run:
             await self.home.tell(events)
 
     async def told(self) -> None:
+        self._begin_telling()
         if self._telling:
             await asyncio.wait([self._telling])

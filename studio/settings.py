@@ -90,7 +90,7 @@ class Settings(BaseSettings):
     provider: str | None = None
     thinking: Thinking = "escalated"
     stream: bool = False
-    concurrency: int = Field(32, ge=1)
+    concurrency: int = Field(64, ge=1)
     image_model: str | None = None
     image_base_url: str | None = None
     image_api_key: SecretStr | None = None

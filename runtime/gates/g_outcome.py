@@ -3,6 +3,7 @@ import json
 
 from playproof.contracts.verdict import Finding
 from playproof.runtime.playtest import Facts, Playtest, in_json
+from playproof.runtime.tab import FILM
 
 NAME = "G_outcome"
 RULE = (
@@ -72,6 +73,7 @@ def is_false_win(fault: Facts) -> bool:
 
 async def _replay_findings(play: Playtest, attempts: list[Facts]) -> list[Finding]:
     """Replays in a page where no bot has run, so nothing that autoplay left behind can help."""
+    await play.tab.use(FILM)
     await play.boot()
     for attempt in attempts:
         is_first = attempt is attempts[0]

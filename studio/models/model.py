@@ -31,7 +31,7 @@ class Endpoint:
     timeout: float = 180
     max_output_tokens: int = 16_000
     stream: bool = False
-    concurrency: int = 32
+    concurrency: int = 64
     price: Price | None = None
     others: dict[str, "Endpoint"] = field(default_factory=dict)
     """By model: those that are served elsewhere, or have a price of their own."""

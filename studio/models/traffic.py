@@ -1,10 +1,11 @@
 """How many requests may be on their way to one provider. The limit falls with trouble, and creeps back up."""
 
 import asyncio
+import heapq
 import math
 import time
 from collections.abc import Hashable
-from contextlib import nullcontext, suppress
+from itertools import count
 
 
 class Lane:
@@ -12,17 +13,26 @@ class Lane:
         self._limit = math.inf
         self._not_before = 0.0
         self._inside: set[Hashable] = set()
-        self._queue = asyncio.Lock()  # first come, first served
-        self._batches = asyncio.Lock()  # so that a single request never has more than one of theirs ahead of it
-        self._moved = asyncio.Event()
+        self._waiting: list[tuple[float, int, Hashable, int, asyncio.Future[None]]] = []
+        self._arrivals = count()
 
-    async def enter(self, ticket: Hashable, most: int, gives_way: bool = False) -> None:
-        async with self._batches if gives_way else nullcontext(), self._queue:
-            while (pause := self._not_before - time.monotonic()) > 0 or len(self._inside) + 1 > min(self._limit, most):
-                self._moved.clear()
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._moved.wait(), pause if pause > 0 else None)
-            self._inside.add(ticket)
+    async def enter(self, ticket: Hashable, most: int, rank: float = 0) -> None:
+        """The lowest rank goes first, and then whoever came first."""
+        heapq.heappush(self._waiting, (rank, next(self._arrivals), ticket, most, turn := asyncio.Future[None]()))
+        self._admit()
+        await turn
+
+    def _admit(self) -> None:
+        while self._waiting and time.monotonic() >= self._not_before:
+            _, _, ticket, most, turn = self._waiting[0]
+            if not turn.done():
+                if len(self._inside) + 1 > min(self._limit, most):
+                    return
+                self._inside.add(ticket)
+                turn.set_result(None)
+            heapq.heappop(self._waiting)
+        if self._waiting:
+            self._waiting[0][-1].get_loop().call_later(self._not_before - time.monotonic(), self._admit)
 
     def leave(self, ticket: Hashable, pause: float | None = None) -> None:
         """`pause` is given after trouble: the seconds for which nobody may ask."""
@@ -35,4 +45,4 @@ class Lane:
             self._limit = max(1, min(self._limit, len(self._inside) * 0.7))
             self._not_before = max(self._not_before, time.monotonic() + pause)
         self._inside.remove(ticket)
-        self._moved.set()
+        self._admit()

@@ -7,7 +7,7 @@ type Fields = Record<string, unknown>;
 const MAX_VALUES = 300_000;
 const MOTION = ["x", "y", "w", "h", "vx", "vy"] as const;
 
-const named = (path: string[]) =>
+const named = (path: (string | number)[]) =>
   path
     .join(".")
     .replace(/^(state|level|camera)/, "rt.$1")
@@ -16,27 +16,32 @@ const named = (path: string[]) =>
 
 export function audit(world: World): void {
   const seen = new Set<unknown>();
-  const path: string[] = [];
+  const path: (string | number)[] = [];
   let count = 0;
+  const look = (key: string | number, item: unknown): void => {
+    if (++count > MAX_VALUES) throw new Error(`${named(path.slice(0, 2))} grows without bound.`);
+    if (typeof item === "object") {
+      if (item === null || seen.has(item)) return;
+      path.push(key);
+      visit(item);
+      path.pop();
+    } else if (typeof item === "number") {
+      if (Number.isNaN(item)) {
+        throw new Error(`${named([...path, key])} became NaN. Something undefined was used in arithmetic.`);
+      }
+    } else if (typeof item === "function") {
+      throw new Error(
+        `${named([...path, key])} is a function. Keep plain data: store a name, and look the function up.`,
+      );
+    }
+  };
+  // Walking a list by its keys would turn every index into a string.
   const visit = (value: object): void => {
     seen.add(value);
-    const fields = (value instanceof Map || value instanceof Set ? [...value.values()] : value) as Fields;
-    for (const key in fields) {
-      const item = fields[key];
-      if (++count > MAX_VALUES) throw new Error(`${named(path.slice(0, 2))} grows without bound.`);
-      if (typeof item === "object") {
-        if (item === null || seen.has(item)) continue;
-        path.push(key);
-        visit(item);
-        path.pop();
-      } else if (Number.isNaN(item)) {
-        throw new Error(`${named([...path, key])} became NaN. Something undefined was used in arithmetic.`);
-      } else if (typeof item === "function") {
-        throw new Error(
-          `${named([...path, key])} is a function. Keep plain data: store a name, and look the function up.`,
-        );
-      }
-    }
+    const fields = value instanceof Map || value instanceof Set ? [...value.values()] : value;
+    if (!Array.isArray(fields)) for (const key in fields) look(key, (fields as Fields)[key]);
+    else if (fields.length > MAX_VALUES) for (const key in fields) look(key, fields[key]);
+    else for (let i = 0; i < fields.length; i++) if (fields[i] !== undefined) look(i, fields[i]);
   };
   visit(world);
   for (const list of Object.values(world.entities)) {

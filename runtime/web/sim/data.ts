@@ -4,10 +4,12 @@ import { mix } from "./random";
 type Fields = Record<string, unknown>;
 
 /** A frozen record of plain values, such as a grid's square. It cannot change, so copies of the world share it. */
-const isConstant = (value: object): boolean =>
-  Object.isFrozen(value) &&
-  Object.getPrototypeOf(value) === Object.prototype &&
-  Object.values(value).every((field) => typeof field !== "object");
+function isConstant(value: object): boolean {
+  if (Array.isArray(value) || !Object.isFrozen(value) || Object.getPrototypeOf(value) !== Object.prototype)
+    return false;
+  for (const key in value) if (typeof (value as Fields)[key] === "object") return false;
+  return true;
+}
 
 export function clone<T>(value: T, seen = new Map<unknown, unknown>()): T {
   if (typeof value !== "object" || value === null || isConstant(value)) return value;
@@ -70,7 +72,8 @@ export function hash(root: unknown): string {
       add(-8 - (seen.get(value) as number));
     } else {
       if (!isConstant(value)) seen.set(value, seen.size); // a grid that is made again has equal squares, but new ones
-      if (Symbol.iterator in value) for (const item of value as Iterable<unknown>) visit(item);
+      if (Array.isArray(value)) for (let i = 0; i < value.length; i++) visit(value[i]);
+      else if (Symbol.iterator in value) for (const item of value as Iterable<unknown>) visit(item);
       else {
         const entity = "alive" in value && "type" in value; // all have the same keys, and there are many
         for (const key in value) {

@@ -3,6 +3,7 @@
 const { PI, LN2, abs, round, sqrt } = Math;
 
 export function sin(angle: number): number {
+  if (angle === 0) return 0;
   let x = angle - round(angle / (2 * PI)) * 2 * PI;
   if (abs(x) > PI / 2) x = (x > 0 ? PI : -PI) - x;
   let sum = 1;
