@@ -36,9 +36,9 @@ class _Gate:
 
 
 def room(node: dict[str, Any], per_node: int | None) -> int:
-    """A check waits on its browser for part of the time, so one more than the cores keeps them all busy."""
+    """A check keeps one core busy."""
     cores, memory = (int(node["Resources"].get(name, 0)) for name in ("CPU", "memory"))
-    return 0 if not (cores and node["Alive"]) else per_node or max(1, min(cores + 1, memory // _BYTES_EACH))
+    return 0 if not (cores and node["Alive"]) else per_node or max(1, min(cores, memory // _BYTES_EACH))
 
 
 class Gates:

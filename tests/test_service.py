@@ -14,7 +14,7 @@ import httpx2
 import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 from PIL import Image
-from scripted import BRIEF, Raw, design
+from scripted import BRIEF, Raw, completion, design
 from served import CAT, PLAYPROOF, until
 from standardwebhooks import Webhook
 
@@ -231,6 +231,30 @@ def test_two_commands_and_a_notebook_share_the_home_with_the_service(service, ca
         each["gameId"] for each in service.http.get("/games").json()
     }
     assert events_of(service, json.loads(made)["runId"])[-1][1]["message"] == "succeeded"
+
+
+def test_a_batch_outlives_its_client_which_attaches_again(service, scripted, tmp_path):
+    service.use(server := scripted(design=[Raw(body=completion(design()), delay=0.5), "?"]))
+    order = {"briefs": [BRIEF, BRIEF + "!"], "variants": {"short": {"giveUpAfter": 1}}}
+    with Studio(service.url) as notebook:
+        batch_id = notebook.make_many(wait=False, **order).id
+    until(lambda: service.http.get(f"/batches/{batch_id}").json()["status"] == "finished")
+    batch, asked = Studio(service.url).batch(batch_id).wait(), len(server.requests)
+    assert sorted(run.status for run in batch) == ["failed", "succeeded"]
+    assert (batch.summary().success_rate, batch.table().num_rows) == (0.5, 2)
+    again = service.http.post("/batches", json=order)
+    assert (again.status_code, again.json()["batchId"], len(server.requests)) == (202, batch_id, asked)
+    (game,) = batch.save(tmp_path).parent.glob("games/*")
+    page = service.http.get(f"/batches/{batch_id}/files/games/{game.name}")
+    assert (page.content, page.headers["content-security-policy"][:7]) == (game.read_bytes(), "sandbox")
+    assert service.http.get(f"/batches/{batch_id}/files/store.sqlite").status_code == 404
+    for changes in ({"baseUrl": server.url}, {"apiKeyEnv": "HOME"}, {"prompts": "/etc"}, {"model": "folder:/tmp"}):
+        assert (
+            service.http.post("/batches", json=order | {"variants": {"a": changes}}).json()["errorCode"]
+            == "bad_variant"
+        )
+    batch.delete()
+    assert Studio(service.url).batches() == []
 
 
 def test_another_address_needs_a_token(cli):

@@ -93,6 +93,15 @@ def _text(path: Path) -> Placed:
             yield f"line {number}", line
 
 
+def _plain_text(path: Path) -> Placed:
+    lines = _text(path)
+    for place, line in islice(lines, 1):
+        if "brief" in _columns(*re.split(f"[{_SEPARATORS}]", str(line))):  # as Excel saves "Text (Tab delimited)"
+            raise _bad(f"{path} looks like a table, since {place} is a header: rename it to .tsv or .csv.")
+        yield place, line
+    yield from lines
+
+
 def _json_lines(path: Path) -> Placed:
     for place, line in _text(path):
         try:
@@ -150,7 +159,7 @@ def _parquet(path: Path) -> Placed:
         raise _bad(f"{path} is not a whole Parquet file ({error}).") from None
 
 
-_READERS = {".txt": _text, ".csv": _table, ".tsv": _table, ".jsonl": _json_lines, ".ndjson": _json_lines}
+_READERS = {".txt": _plain_text, ".csv": _table, ".tsv": _table, ".jsonl": _json_lines, ".ndjson": _json_lines}
 _READERS |= {".parquet": _parquet}
 
 

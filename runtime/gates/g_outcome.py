@@ -74,7 +74,8 @@ def is_false_win(fault: Facts) -> bool:
 async def _replay_findings(play: Playtest, attempts: list[Facts]) -> list[Finding]:
     """Replays in a page where no bot has run, so nothing that autoplay left behind can help."""
     await play.tab.use(FILM)
-    await play.boot()
+    if attempts[0]["reached"]:  # otherwise it is replayed only to be filmed
+        await play.boot()
     for attempt in attempts:
         is_first = attempt is attempts[0]
         if not attempt["recording"] or not (attempt["reached"] or is_first):
