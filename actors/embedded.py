@@ -8,9 +8,11 @@ import logging
 import os
 import secrets
 import shutil
+import site
 import sys
 import tempfile
 import threading
+import warnings
 from collections.abc import Iterator
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, chdir, contextmanager, suppress
@@ -49,8 +51,12 @@ NODE: dict[str, Any] = {
 def _sharing_nothing(neutral: str) -> Iterator[None]:
     """Workers import from the driver's folders, where a user's own random.py or serve.py would shadow a module."""
     own = {"", str(Path.cwd()), os.path.dirname(os.path.realpath(sys.argv[0]))}  # noqa: PTH120
+    own -= {*site.getsitepackages(), site.getusersitepackages()}  # where Jupyter's own script lives
     paths = [path for path in sys.path if path not in own]
     with patch.dict(os.environ, _ON_ANY_RAY), patch.object(sys, "path", paths), chdir(neutral):
+        # In a notebook, importing Ray asks for widgets that Playproof never shows.
+        logging.getLogger("ray.widgets.util").setLevel(logging.ERROR)
+        warnings.filterwarnings("ignore", "IProgress not found")
         from ray._private import ray_constants
 
         ray_constants.RAY_ENABLE_UV_RUN_RUNTIME_ENV = False  # a notebook may have imported Ray already

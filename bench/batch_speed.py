@@ -1,4 +1,4 @@
-"""A batch's rate and memory, against one run at a time: `python -m playproof.bench.batch_speed [BRIEFS ...]`.
+"""A batch's rate and memory, against one run at a time: `python -m playproof.bench.batch_speed 300 3000`.
 
 The model is a scripted server that takes 5 s a call. The home's ledger starts with a million rows in each table, and
 is queried while the batch runs.
@@ -11,14 +11,17 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import duckdb
 import psutil
 import pyarrow.parquet as pq
+import typer
 
 from playproof.bench.stand_in import StandIn, script
+from playproof.runtime.recipe import recipe_names
 from playproof.studio.ledger import Ledger
 
 LATENCY = 5
@@ -55,14 +58,16 @@ def _pace() -> float:
 
 
 def _kind(process: psutil.Process) -> str:
-    name = " ".join(process.cmdline()[:2])
+    if "--type=renderer" in (name := " ".join(process.cmdline())):
+        return "renderer"  # its parent counts it once it has ended
+    name = " ".join(name.split()[:3])
     kinds = ("Coordinator", "Home", "RoleWorker", "BuildWorker", "GateWorker", "headless", "playwright", "bench")
     return next((kind for kind in kinds if kind in name), "Ray")
 
 
-def _measured(folder: Path, count: int, ledger: Ledger | None, **settings: str) -> float:
+def _measured(folder: Path, count: int, recipes: Sequence[str], ledger: Ledger | None, **settings: str) -> float:
     """Games a minute, by the command's whole time. One at a time is not charged for the start and the report."""
-    server = StandIn(replies := script(count, seed=count), LATENCY)
+    server = StandIn(replies := script(count, count, recipes), LATENCY)
     (file := folder / f"{count}.txt").write_text("\n".join(replies), encoding="utf-8")
     environment = os.environ | {"PLAYPROOF_HOME": str(folder / "home"), **settings}
     command = [str(Path(sys.executable).with_name("playproof")), "bench", str(file), "--out", str(folder / str(count))]
@@ -75,7 +80,8 @@ def _measured(folder: Path, count: int, ledger: Ledger | None, **settings: str) 
         for process in [batch, *batch.children(recursive=True)]:
             with suppress(psutil.Error):
                 total += process.memory_full_info().pss
-                cpu[process.pid] = _kind(process), sum(process.cpu_times()[:2])
+                kind = _kind(process)  # these two count the short-lived processes that they start
+                cpu[process.pid] = kind, sum(process.cpu_times()[: 4 if kind in ("headless", "BuildWorker") else 2])
         memory.append(total / 1e9)
         paces.append(_pace())
         if ledger and time.monotonic() > began + _QUERY_SECONDS * (len(queries) + 1):
@@ -88,6 +94,7 @@ def _measured(folder: Path, count: int, ledger: Ledger | None, **settings: str) 
     games, spent = [row for row in rows if row["succeeded"]], defaultdict[str, float](float)
     for kind, used in cpu.values():
         spent[kind] += used
+    spent.pop("renderer", None)
     fifths = [max(memory[at * len(memory) // 5 :][: len(memory) // 5 + 1]) for at in range(5)]
     figures = {
         "briefs": count,
@@ -109,14 +116,15 @@ def _measured(folder: Path, count: int, ledger: Ledger | None, **settings: str) 
     return len(games) / seconds * 60
 
 
-def main(counts: list[int]) -> None:
+def main(counts: list[int], recipe: list[str] | None = None, serial: bool = True) -> None:
+    recipes = recipe or recipe_names()
     with tempfile.TemporaryDirectory() as name:
         ledger = _fill_ledger((folder := Path(name)) / "home")
-        rates = {count: _measured(folder, count, ledger) for count in counts}
-        serial = _measured(folder, SERIAL_BRIEFS, None, PLAYPROOF_MAX_RUNNING="1")
-    for count, rate in rates.items():
-        print(f"{count:,} briefs: {rate / serial:.1f} times the rate of one run at a time")
+        rates = {count: _measured(folder, count, recipes, ledger) for count in counts}
+        alone = serial and _measured(folder, SERIAL_BRIEFS, recipes, None, PLAYPROOF_MAX_RUNNING="1")
+    for count, rate in rates.items() if alone else []:
+        print(f"{count:,} briefs: {rate / alone:.1f} times the rate of one run at a time")
 
 
 if __name__ == "__main__":
-    main([int(each) for each in sys.argv[1:]] or [300, 3000])
+    typer.run(main)

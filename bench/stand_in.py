@@ -5,11 +5,11 @@ import re
 import threading
 import time
 from collections import Counter
+from collections.abc import Sequence
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import cycle
 from random import Random
 
-from playproof.runtime.recipe import recipe_names
 from playproof.studio.composer import composed_reply
 from playproof.studio.composer.composition import compose
 from playproof.studio.composer.retrieval import guides
@@ -27,10 +27,10 @@ def _broken(files: dict[str, str]) -> dict[str, str]:
     return files | {path: changed if count else f"{text}\nexport function update() {{ {_CRASH} }}\n"}
 
 
-def script(count: int, seed: int) -> dict[str, dict[str, str]]:
+def script(count: int, seed: int, recipes: Sequence[str]) -> dict[str, dict[str, str]]:
     """Briefs that go round the recipes, each with its replies. Every third game's first code is broken."""
     dice, found, owed = Random(seed), {}, 0.0
-    for number, name in zip(range(count), cycle(recipe_names())):
+    for number, name in zip(range(count), cycle(recipes)):
         brief = f'{guides()[name].genre[0]} with a {dice.choice(_SUBJECTS)}, called "Game {seed}-{number}"'
         replies = {role: composed_reply(role, brief, number, False) for role in ROLES}
         replies["repair"], files = replies["logic"], compose(brief, number)[0].source.files

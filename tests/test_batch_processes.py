@@ -69,9 +69,11 @@ CLUSTER = """
 import json, os, sys, tempfile
 from playproof.actors.embedded import NODE, private_ray
 with tempfile.TemporaryDirectory(dir="/tmp") as folder, private_ray(folder):
+    os.environ["RAY_TMPDIR"] = folder
+    os.mkdir("ray")
     from ray.cluster_utils import Cluster
     cluster = Cluster()
-    head = cluster.add_node(num_cpus=1, temp_dir=folder, **NODE)
+    head = cluster.add_node(num_cpus=1, **NODE)
     worker = cluster.add_node(num_cpus=1, **NODE)
     own = {name: value for name, value in os.environ.items() if name.startswith("RAY_")}
     print(json.dumps([cluster.address, own, worker.all_processes["raylet"][0].process.pid]), flush=True)

@@ -96,7 +96,7 @@ def test_the_docs_show_the_graph_that_runs_and_every_setting():
     assert set(Settings.model_fields) <= set(listed)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/usage.md", "docs/changing.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/usage.md", "docs/changing.md", "docs/benchmarks.md"])
 def test_the_python_examples_run(page, studio, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (example_code,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), flags=re.S)

@@ -16,7 +16,7 @@ def shown(path, folder):
     notebook = nbformat.read(path, as_version=4)
     client = NotebookClient(notebook, timeout=150, resources={"metadata": {"path": str(folder)}})
     with ThreadPoolExecutor(1) as thread:
-        thread.submit(client.execute, transport="ipc").result()
+        thread.submit(client.execute).result()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert [each.text for each in outputs if each.get("name") == "stderr"] == []
     return [each.get("text") or each.data.get("text/html") or each.data["text/plain"] for each in outputs]
