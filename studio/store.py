@@ -107,7 +107,9 @@ class Store:
         return bool(self._db.value(f"SELECT 1 FROM runs WHERE run_id = ? AND {_ACTIVE}", run_id))
 
     def run_ids(self, status: Status | None, limit: int, offset: int) -> list[str]:
-        query = "SELECT run_id FROM runs WHERE ?1 IS NULL OR status = ?1 ORDER BY rowid DESC LIMIT ?2 OFFSET ?3"
+        """But for those of batches, which would bury all others."""
+        own = "coalesce(owner, '') NOT LIKE 'batch-%' AND (?1 IS NULL OR status = ?1)"
+        query = f"SELECT run_id FROM runs WHERE {own} ORDER BY rowid DESC LIMIT ?2 OFFSET ?3"
         return [run_id for (run_id,) in self._db.execute(query, status, limit, offset)]
 
     def tally(self) -> dict[str, int]:

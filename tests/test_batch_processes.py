@@ -32,7 +32,7 @@ def started(command, folder, **environment):
 
 
 def states(store):
-    return [store.state(run) for run in store.run_ids(None, 100, 0)]
+    return [store.state(run) for (run,) in store._db.execute("SELECT run_id FROM runs").fetchall()]
 
 
 def test_killed_halfway_and_run_again_it_has_each_brief_once_and_repeats_no_recorded_call(scripted, cli, tmp_path):

@@ -103,7 +103,7 @@ def test_the_python_examples_run(page, studio, tmp_path, monkeypatch):
     monkeypatch.setattr(playproof, "Studio", lambda: nullcontext(studio), raising=False)  # it is already warm
     names = {}
     exec(example_code, names)
-    assert names["result"].status == "succeeded"
+    assert (names.get("result") or names["batch"][0]).status == "succeeded"
 
 
 def test_links_in_the_docs_lead_somewhere():

@@ -47,7 +47,7 @@ class Visit:
             self.page.screenshot(path=f"{folder}/{self.device}-{name}.png", full_page=True)
 
 
-@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize("device", ["desktop", pytest.param("phone", marks=pytest.mark.slow)])
 def test_from_a_sentence_to_play_modify_publish_and_the_feed(device, service):
     def journey(browser):
         page = (visit := Visit(browser, service, device)).page
