@@ -1,6 +1,7 @@
 """All the actors of one Studio or service, and the blocking calls that its owner makes to them."""
 
 import secrets
+import threading
 import time
 from contextlib import suppress
 from typing import Any
@@ -23,6 +24,7 @@ GOODBYE_SECONDS = 3
 class Company:
     def __init__(self, settings: Settings, is_service: bool, model: str | None) -> None:
         self.pools: dict[str, Pool] = {}
+        self._hiring = threading.Lock()
         self._prefix, self._role_actors = f"playproof-{secrets.token_hex(4)}", settings.role_actors
         self._pool("gate", 1, GateWorker, settings.browser, is_service)
         self.pools["gate"].actors[0].prepare.remote()
@@ -33,13 +35,17 @@ class Company:
         from playproof.actors.coordinator import Coordinator
         from playproof.studio.home import Home
 
-        self._pool("home", 1, Home, settings.home, settings.skills_folder, settings.otlp_endpoint)
+        self._pool("home", 1, Home, settings.home, settings.skills_folder, settings.otlp_endpoint, settings.mcp_servers)
         gates = GateSettings(settings.browser, settings.gate_actors)
         self.coordinator: Any = spawn(Coordinator, self._prefix, settings.max_running, settings.role_actors, gates)
 
     def hire_for(self, model: str | None) -> None:
         """Starts, all at once, the pools that a game by this model needs."""
         for name in [] if model is None else [COMPOSER] if model == COMPOSER else ROLE_POOLS:
+            self.hire(name)
+
+    def hire(self, name: str) -> None:
+        with self._hiring:
             if name not in self.pools:
                 self._pool(name, self._role_actors, RoleWorker, name)
 

@@ -58,6 +58,13 @@ class PoolCrew:
     async def tune(self, source: Source, verdict: Verdict, level: Level | None) -> Source | None:
         return cast(Source | None, await self.pools.gates.call(self.gives_way, "tune", source, verdict, level))
 
+    async def see_through(self, run_id: str, endpoint: Endpoint) -> None:
+        home, task = cast(Home, Remote(self.pools.named("home"))), asyncio.current_task()
+        if state := await home.take_build(run_id):
+            await see_through(Run(state, endpoint, self, home), nullcontext())  # in its turn's slot
+        if task and task.cancelling():
+            raise asyncio.CancelledError
+
 
 class Coordinator:
     """The queue is in the store, so this keeps nothing that a restart would lose."""

@@ -106,17 +106,27 @@ class Office:
         if earlier := self.store.earlier_run(key, order_hash):
             return earlier
         state = state_for(order, settings, self.store, out)
-        self.company(None if state.request.change else settings.model)
+        self._company_for(state)
+        busy = self.store.designs.busy(state.request.talk.project) if state.request.talk else None
+        if busy and busy[1] not in (self.owner, SERVICE):
+            self.cancel(busy[0])  # its process was killed; if that is alive, this refuses
         return self.store.accept(state, self.owner, self._room, key, order_hash)
+
+    def _company_for(self, state: RunState) -> Company:
+        talk = state.request.talk
+        company = self.company(None if state.base or (talk and talk.action != "build") else state.request.model)
+        if talk and talk.action == "say":
+            company.hire("designer")
+        return company
 
     def ensure(self, run_ids: list[str], settings: Settings) -> None:
         self.company().call("ensure", run_ids, settings.endpoint())
 
     def requeue(self, run_id: str) -> None:
         if (state := self.store.state(run_id)).status not in FINAL:
-            if batch := state.request.batch:
-                raise BadInput("run_of_a_batch", f"That run goes on with its batch: resume {batch.batch_id}.")
-            self.company(None if state.base else state.model).call("requeue", run_id, self.owner, self._room)
+            if whole := state.request.whole:
+                raise BadInput("part_of_another", f"That run goes on with the rest: resume {whole}.")
+            self._company_for(state).call("requeue", run_id, self.owner, self._room)
 
     def result(self, run_id: str) -> RunResult:
         """So far, if the run has not stopped."""
@@ -127,7 +137,8 @@ class Office:
 
     def cancel(self, run_id: str) -> RunResult:
         if self.result(run_id).status in ("queued", "running"):
-            self.company().call("cancel", run_id, self.settings.endpoint(), timeout=_CANCEL_SECONDS)
+            turn = self.store.state(run_id).request.part_of
+            self.company().call("cancel", turn or run_id, self.settings.endpoint(), timeout=_CANCEL_SECONDS)
         if (result := self.result(run_id)).status in ("queued", "running"):
             raise BadInput("run_in_progress", f'The run "{run_id}" is being worked on by another process.')
         return result

@@ -3,13 +3,12 @@
 import signal
 import sys
 import time
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from playproof import batch_commands, game_commands, skill_commands
+from playproof import batch_commands, design_commands, game_commands, skill_commands
 from playproof.contracts.errors import BadInput, Blocked, PlayproofError
 from playproof.options import (
     Assets,
@@ -27,11 +26,7 @@ from playproof.options import (
     json_or_text,
     pairs,
 )
-
-if TYPE_CHECKING:
-    from playproof.actors.office import Listener
-    from playproof.client import Studio
-    from playproof.contracts.run import RunResult
+from playproof.running import EXIT_CODES, run
 
 app = typer.Typer(
     help="One sentence in; a browser game, its source project and a recorded win out.",
@@ -40,22 +35,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-
-_EXIT_CODES = {"succeeded": 0, "refused": BadInput.exit_code, "blocked": Blocked.exit_code}
-
-
-def _run(work: "Callable[[Studio, Listener], RunResult]", as_json: bool, **settings: Any) -> None:
-    from playproof import terminal
-    from playproof.client import Studio
-
-    with Studio(**settings) as studio:
-        with terminal.progress() as listener:
-            result = work(studio, listener)
-        if as_json:
-            terminal.print_json(result.model_dump(mode="json"))
-        if not as_json or result.status != "succeeded":
-            terminal.show_result(result)
-    raise typer.Exit(_EXIT_CODES.get(result.status, 1))
 
 
 def _assets(given: list[str] | None) -> dict[str, str]:
@@ -94,7 +73,7 @@ def make(
     roles = pairs(role_model, BadInput("bad_setting", "Give each --role-model as ROLE=MODEL, once for a role."))
     settings = {"model": model, "strong_model": strong_model, "base_url": base_url, "max_cost": max_cost}
     settings |= {"repair_mode": repair_mode, "advisor": advisor, "prompts": prompts, "ray_address": ray_address}
-    _run(
+    run(
         lambda studio, listener: studio.make(
             brief, out=out, seed=seed, difficulty=difficulty, assets=assets, on_event=listener
         ),
@@ -131,7 +110,7 @@ def modify(
         "assets": _assets(asset),
     }
     fields |= {"module": module, "patch": patch and json_or_text(patch.read_text("utf-8-sig", "replace"))}
-    _run(
+    run(
         lambda studio, listener: studio.modify(game, request, base=base, out=out, on_event=listener, **fields),
         as_json,
         model=model,
@@ -152,7 +131,7 @@ def extend(
     as_json: Json = False,
 ) -> None:
     """Add to a game, and remove nothing."""
-    _run(
+    run(
         lambda studio, listener: studio.extend(game, request, base=base, out=out, on_event=listener),
         as_json,
         model=model,
@@ -180,7 +159,7 @@ def resume(
             ray_address=ray_address,
         )
     own: dict[str, Any] = {"base_url": base_url} | ({"max_cost": max_cost} if max_cost else {})
-    _run(lambda studio, listener: studio.resume(name, on_event=listener, **own), as_json, ray_address=ray_address)
+    run(lambda studio, listener: studio.resume(name, on_event=listener, **own), as_json, ray_address=ray_address)
 
 
 @app.command()
@@ -250,6 +229,8 @@ def sql(query: str, as_json: Json = False) -> None:
 
 app.add_typer(batch_commands.app)
 app.add_typer(game_commands.app)
+app.add_typer(design_commands.app)
+app.add_typer(design_commands.project, name="project")
 app.add_typer(skill_commands.skills, name="skills")
 
 
@@ -307,6 +288,9 @@ def main() -> None:
         error = raised if isinstance(raised, PlayproofError) else BadInput("file_error", f"{raised}.")
         terminal.err.print(terminal.plain(error), style="red")
         if "--json" in sys.argv:
-            status = next((name for name, code in _EXIT_CODES.items() if code == error.exit_code), "failed")
-            terminal.print_json({"status": status, "errorCode": error.code, "reason": error.message})
+            status = next((name for name, code in EXIT_CODES.items() if code == error.exit_code), "failed")
+            said: dict[str, Any] = (
+                {"reply": error.message, "fileRefs": [], "pending": None} if sys.argv[1] == "design" else {}
+            )
+            terminal.print_json({"status": status, "errorCode": error.code, "reason": error.message, **said})
         sys.exit(error.exit_code)

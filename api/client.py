@@ -14,9 +14,10 @@ from playproof import notebook
 from playproof.actors.office import Listener, Office
 from playproof.contracts.batch import BatchInfo, BatchOrder
 from playproof.contracts.design import Design
+from playproof.contracts.designer import ProjectInfo
 from playproof.contracts.errors import BadInput
 from playproof.contracts.library import FeedItem, GameHistory, GameInfo
-from playproof.contracts.orders import MAX_UPLOADS, Create, DraftOrder, Extend, Generate, Modify, Order
+from playproof.contracts.orders import MAX_UPLOADS, Create, DraftOrder, Extend, Generate, Modify, Order, Say
 from playproof.contracts.patch import ModifyPatch
 from playproof.contracts.run import FINAL, RunRequest, RunResult
 from playproof.contracts.source import Source
@@ -31,15 +32,18 @@ if TYPE_CHECKING:
 
     from playproof.batch import Batch, Watcher
     from playproof.bench.experiments.lab import Lab
+    from playproof.project import Project
     from playproof.remote import Remote
     from playproof.remote_lab import RemoteLab
+    from playproof.remote_projects import RemoteProjects
+    from playproof.studio.designer.projects import Projects
     from playproof.studio.skills import Skill
 
 Folder = str | PathLike[str]
 _Kind = TypeVar("_Kind", bound=BaseModel)
 Pictures = Mapping[str, Folder] | None
 _FIXED_AT_START = {"home", "skills", "browser", "role_actors", "gate_actors", "max_running", "max_queued"}
-_FIXED_AT_START |= {"otlp_endpoint", "ray_address"}
+_FIXED_AT_START |= {"otlp_endpoint", "ray_address", "mcp_servers"}
 
 
 def _ignore(event: Event) -> None:
@@ -165,6 +169,36 @@ class Studio:
     def batches(self) -> list[BatchInfo]:
         """The newest first."""
         return self._lab.all()
+
+    def design(
+        self,
+        message: str = "",
+        *,
+        project: str,
+        plan: bool | None = None,
+        accept: bool = False,
+        on_event: Listener = _ignore,
+        **settings: Any,
+    ) -> RunResult:
+        """Says something to the designer. The result has its `reply`, its `file_refs` and what is `pending`.
+
+        While something is pending, a message is the answer. With `plan`, nothing changes until you `accept` a plan.
+        """
+        fields = {"project": project, "message": message, "plan": plan, "accept": accept}
+        return self._run(Say, fields, None, on_event, settings)
+
+    def project(self, name: str) -> Project:
+        """A project of the designer's, to read, edit, simulate and build. It is created by its first change."""
+        from playproof.project import Project
+
+        def act(fields: dict[str, object], on_event: Listener | None, settings: dict[str, Any]) -> RunResult:
+            return self._run(Say, {"project": name, **fields}, None, on_event or _ignore, settings)
+
+        return Project(self._projects, name, act)
+
+    def projects(self) -> list[ProjectInfo]:
+        """The most recently changed first."""
+        return self._projects.all()
 
     def play(self, game_id: str, version: int | None = None, *, proof: bool = False) -> notebook.Playable:
         """A notebook shows it as the game, or with `proof` as its recorded win."""
@@ -337,6 +371,16 @@ class Studio:
         from playproof.remote_lab import RemoteLab
 
         return RemoteLab(self._office)
+
+    @cached_property
+    def _projects(self) -> Projects | RemoteProjects:
+        if isinstance(self._office, Office):
+            from playproof.studio.designer.projects import Projects
+
+            return Projects(self._office.store)
+        from playproof.remote_projects import RemoteProjects
+
+        return RemoteProjects(self._office)
 
     def _local(self) -> Office:
         if not isinstance(self._office, Office):

@@ -16,7 +16,7 @@ from playproof.actors.office import Listener
 from playproof.contracts.build import BuildResult
 from playproof.contracts.errors import BadInput, Blocked, PlayproofError
 from playproof.contracts.library import Checked, FeedItem, GameHistory, GameInfo, Version
-from playproof.contracts.orders import Create, DraftOrder, Extend, Generate, Modify, Order
+from playproof.contracts.orders import Create, DraftOrder, Extend, Generate, Modify, Order, Say
 from playproof.contracts.run import RunResult
 from playproof.contracts.source import Source
 from playproof.contracts.trace import Event
@@ -26,7 +26,8 @@ from playproof.studio.settings import Settings
 if TYPE_CHECKING:
     import pyarrow
 
-_DOORS = {Create: "create", DraftOrder: "draft", Generate: "generate", Modify: "modify", Extend: "extend"}
+_IN_STUDIO = {Create: "create", DraftOrder: "draft", Generate: "generate", Modify: "modify", Extend: "extend"}
+_DOORS = {kind: ("studio", door) for kind, door in _IN_STUDIO.items()} | {Say: ("designer", "messages")}
 _PAGE = 1000
 RESTART_SECONDS = 120
 
@@ -82,9 +83,7 @@ class Remote:
 
     def run(self, order: Order, settings: Settings, out: Path | None, tell: Listener) -> RunResult:
         body, key = order.model_dump(mode="json", exclude_unset=True), {"Idempotency-Key": secrets.token_hex(16)}
-        return self._follow(
-            self.ask("POST", "studio", _DOORS[type(order)], json=body, headers=key).json()["runId"], tell, "0"
-        )
+        return self._follow(self.ask("POST", *_DOORS[type(order)], json=body, headers=key).json()["runId"], tell, "0")
 
     def resume(self, run_id: str, settings: Settings, tell: Listener) -> RunResult:
         return self._follow(run_id, tell, self.ask("POST", "runs", run_id, "resume").headers["Last-Event-ID"])

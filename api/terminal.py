@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from playproof.contracts.designer import Pending, Simulation
 from playproof.contracts.run import RunResult
 from playproof.contracts.trace import Event
 from playproof.contracts.verdict import Verdict
@@ -39,6 +40,7 @@ _DOING = {
     "polish": "Asking a player",
     "redesign": "Correcting the claims",
     "tune": "Tuning the numbers",
+    "talk": "Thinking",
     "drop_seeds": "Dropping unproven seeds",
 }
 
@@ -59,9 +61,20 @@ def progress() -> Iterator["Listener"]:
             doing = _DOING.get(event.node)
             if event.kind in ("note", "warning"):
                 err.print(plain(event.message), style="yellow" if event.kind == "warning" else "dim")
+            elif event.kind in ("step", "step_failed"):
+                sign = f"→ {event.name} " if event.kind == "step" else "  ✗ "
+                err.print(
+                    plain(f"{'  ' * bool(event.parent)}{sign}{event.message}"),
+                    style="dim",
+                    soft_wrap=False,
+                    no_wrap=True,
+                    overflow="ellipsis",
+                )
+            elif event.kind == "build":
+                status.update("Building the game")
             elif doing and event.kind == "started":
                 status.update(doing)
-            elif doing and event.kind in ("finished", "failure"):
+            elif doing and event.kind in ("finished", "failure") and event.node != "talk":
                 mark = Text("✗ ", "red") if event.kind == "failure" else Text("✓ ", "green")
                 why = f": {plain(event.message)[:300]}" if event.message else ""
                 err.print(Text.assemble(mark, doing, (f" {event.seconds:.1f} s", "dim"), why))
@@ -83,7 +96,42 @@ def show_verdict(verdict: Verdict) -> None:
         out.print("Failed.", style="red")
 
 
+def show_simulation(found: Simulation) -> None:
+    figures = ", ".join(f"{name} {value:g}" for name, value in found.figures.items())
+    out.print(plain(f"{found.id}, in {found.trials:,} trials: {figures}"))
+    for problem in found.problems:
+        out.print(plain(f"Problem: {problem}"), style="yellow")
+
+
+def show_lines(text: str) -> None:
+    for line in text.splitlines():
+        out.print(plain(line))
+
+
+def _show_turn(result: RunResult) -> None:
+    for found in result.simulations:
+        show_simulation(found)
+    pending = result.pending
+    if not pending or result.reply != pending.text:
+        show_lines(result.reply or "")
+    for ref in result.file_refs:
+        out.print(f"{ref.change}: {ref.id}", style="dim")
+    if pending:
+        show_pending(pending)
+
+
+def show_pending(pending: Pending) -> None:
+    out.print(plain(pending.text), style="bold")
+    for number, option in enumerate(pending.options, 1):
+        out.print(plain(f"  {number}. {option}"))
+    how = {"question": "", "decision": ": a number, or your own words", "plan": ': "yes", or what to change'}
+    out.print(f"Your next message is the answer{how[pending.kind]}.", style="dim")
+
+
 def show_result(result: RunResult) -> None:
+    if result.kind == "talk" and result.status == "succeeded":
+        _show_turn(result)
+        return
     if result.status in ("queued", "running") or (result.status == "succeeded" and not result.verdict):
         out.print(f"{result.status}: a {result.kind} run, for {plain(result.brief)}")
         return
@@ -91,7 +139,7 @@ def show_result(result: RunResult) -> None:
         err.print(f"{result.status}: {plain(result.reason)}", style="red")
         if result.giveup_dump_path:
             err.print(f"Every prompt, reply, source and verdict is in {result.giveup_dump_path}")
-        elif result.status != "refused":
+        elif result.status not in ("refused", "failed"):
             err.print(f"To go on from here: playproof resume {result.run_id}", style="dim")
         return
     assert result.verdict
@@ -149,6 +197,8 @@ def show_skills(folder: Path, skills: "list[Skill]", recipes: "list[Recipe]", as
 
 def show_game(game: "GameHistory") -> None:
     out.print(f"{plain(game.title)} ({game.game_id})", style="bold")
+    if game.project:
+        out.print(f"Built from the project {game.project}{', whose document has changed since' * game.stale}.")
     marks = {"current": game.version, "published": game.published_version}
     rows: list[dict[str, object]] = [
         {

@@ -29,13 +29,13 @@ def _broken(files: dict[str, str]) -> dict[str, str]:
 
 def script(count: int, seed: int, recipes: Sequence[str]) -> dict[str, dict[str, str]]:
     """Briefs that go round the recipes, each with its replies. Every third game's first code is broken."""
-    dice, found, owed = Random(seed), {}, 0.0
+    dice, found, owed = Random(seed), {}, 0
     for number, name in zip(range(count), cycle(recipes)):
         brief = f'{guides()[name].genre[0]} with a {dice.choice(_SUBJECTS)}, called "Game {seed}-{number}"'
         replies = {role: composed_reply(role, brief, number, False) for role in ROLES}
         replies["repair"], files = replies["logic"], compose(brief, number)[0].source.files
-        owed += 1 / 3
-        if files and owed > dice.uniform(0.5, 1.5):
+        owed += (number + number // 30) % 3 == 0  # so that every recipe has its turn
+        if files and owed:
             replies["logic"], owed = fenced(_broken(files)), owed - 1
         found[brief] = replies
     return found

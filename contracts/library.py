@@ -68,6 +68,10 @@ class Review(Contract):
 class GameHistory(GameInfo):
     versions: list[VersionInfo]
     reviews: list[Review]
+    project: str | None = None
+    """The designer's project that it was built from."""
+    stale: bool = False
+    """That project's document has changed since."""
 
     def base_of(self, version: int) -> int:
         """A first version has nothing before it but itself."""

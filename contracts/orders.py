@@ -82,4 +82,19 @@ class Extend(_Order):
     request: str
 
 
-Order = Create | DraftOrder | Generate | Modify | Extend
+class Say(_Order):
+    """A turn in a conversation with the designer. While it waits for you, a message is the answer."""
+
+    project: Name
+    message: str = ""
+    plan: bool | None = None
+    """Turns plan mode on or off. In it, nothing changes until you accept a plan."""
+    accept: bool = False
+    """Accepts the plan that is waiting."""
+    build: bool = False
+    """In place of a message: build the document."""
+    paint: Name | None = None
+    """In place of a message: make this art object's picture."""
+
+
+Order = Create | DraftOrder | Generate | Modify | Extend | Say

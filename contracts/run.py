@@ -9,6 +9,7 @@ from pydantic import Field, JsonValue
 from playproof.contracts.assets import ImageFile
 from playproof.contracts.base import Contract, digest
 from playproof.contracts.design import Art, Design, Levels
+from playproof.contracts.designer import Binding, FileRef, Pending, Simulation, Talk, Turn
 from playproof.contracts.errors import BadInput
 from playproof.contracts.library import version_url
 from playproof.contracts.profile import Profile
@@ -22,20 +23,22 @@ PROMPT_VERSION = "v2"
 Status = Literal["queued", "running", "succeeded", "failed", "refused", "blocked", "cancelled"]
 FINAL: tuple[Status, ...] = ("succeeded", "failed", "refused")
 """A run that stopped in any other way can be resumed."""
-RoleName = Literal["classify", "design", "logic", "repair", "config", "asset", "review", "player", "modify", "safety"]
-RunKind = Literal["make", "draft", "modify", "extend", "safety"]
+RoleName = Literal[
+    "classify", "design", "logic", "repair", "config", "asset", "review", "player", "modify", "safety", "designer"
+]
+RunKind = Literal["make", "draft", "modify", "extend", "safety", "talk"]
 RepairMode = Literal["reply", "tools"]
 Advisor = Literal["off", "text", "vision"]
 Thinking = Literal["never", "escalated", "always"]
 
 
-def checked_brief(brief: str) -> str:
+def checked_brief(brief: str, what: str = "brief") -> str:
     if len(brief) > MAX_BRIEF:
-        raise BadInput("brief_too_long", f"The brief has {len(brief):,} characters, and the limit is {MAX_BRIEF:,}.")
+        raise BadInput("brief_too_long", f"The {what} has {len(brief):,} characters, and the limit is {MAX_BRIEF:,}.")
     if not brief.strip():
-        raise BadInput("brief_empty", "The brief is empty: describe the game in a sentence.")
+        raise BadInput("brief_empty", f"The {what} is empty: describe the game in a sentence.")
     if re.search("[\ud800-\udfff]", brief):
-        raise BadInput("brief_not_text", "The brief is not valid UTF-8 text.")
+        raise BadInput("brief_not_text", f"The {what} is not valid UTF-8 text.")
     return brief.strip()
 
 
@@ -101,6 +104,15 @@ class RunRequest(Contract):
     pinned_skills: str | None = None
     """The copy of the skills folder that its batch keeps to."""
     batch: InBatch | None = None
+    talk: Talk | None = None
+    document: Binding | None = None
+    part_of: str | None = None
+    """The designer's turn that this build belongs to."""
+
+    @property
+    def whole(self) -> str | None:
+        """The batch or the turn that sees this run through."""
+        return self.batch.batch_id if self.batch else self.part_of
 
     def model_for(self, tier: Tier, *roles: str) -> str:
         """`roles` are a role's names, the most specific first."""
@@ -174,6 +186,8 @@ class RunState(Contract):
     changes: list[str] = Field(default_factory=list)
     objections: list[str] = Field(default_factory=list)
     """Those of the safety review."""
+    turn: Turn | None = None
+    pending: Pending | None = None
     spans: list[Span] = Field(default_factory=list)
     draft: Draft = Field(default_factory=Draft)
     verdict: Verdict | None = None
@@ -236,6 +250,11 @@ class RunResult(Contract):
     url: str | None = None
     thumbnail_url: str | None = None
     batch: InBatch | None = None
+    reply: str | None = None
+    """The designer's, as are the next three."""
+    file_refs: list[FileRef] = Field(default_factory=list)
+    pending: Pending | None = None
+    simulations: list[Simulation] = Field(default_factory=list)
     _html: str | None = None
 
     def _repr_html_(self) -> str | None:

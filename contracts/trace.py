@@ -10,7 +10,21 @@ from playproof.contracts.base import Contract
 Tier = Literal["stage1", "stage2"]
 
 
-EventKind = Literal["started", "finished", "note", "warning", "failure", "asked", "answered", "gate", "stopped"]
+EventKind = Literal[
+    "started",
+    "finished",
+    "note",
+    "warning",
+    "failure",
+    "asked",
+    "answered",
+    "gate",
+    "stopped",
+    "step",
+    "step_done",
+    "step_failed",
+    "build",
+]
 
 
 class Event(Contract):
@@ -21,6 +35,9 @@ class Event(Contract):
     """The role that was asked or answered, or the gate."""
     message: str = ""
     seconds: float | None = None
+    step: str = ""
+    parent: str = ""
+    """The designer's steps make a tree: a specialist's have the hand-off as their parent."""
 
 
 class Message(Contract):

@@ -8,7 +8,7 @@ from fastapi import FastAPI
 from ray import serve
 
 from playproof.actors.embedded import keep_replica_on_loopback
-from playproof.serve import admin, batches, games, runs
+from playproof.serve import admin, batches, designer, games, runs
 from playproof.serve.errors import Problem, answer_errors
 from playproof.serve.guard import Guard
 from playproof.serve.page import page_routes
@@ -35,7 +35,7 @@ def api(service: Service) -> FastAPI:
         separate_input_output_schemas=False,
     )
     app.state.service = service
-    for router in (runs.router, games.router, batches.router, admin.router, page_routes()):
+    for router in (runs.router, games.router, batches.router, designer.router, admin.router, page_routes()):
         app.include_router(router)
     answer_errors(app)
     app.add_middleware(Guard, service=service)

@@ -12,8 +12,8 @@ from playproof.contracts.errors import BadInput, Blocked, PlayproofError
 _STATUSES = {
     401: "no_token",
     403: "foreign_host foreign_origin needs_token",
-    404: "unknown_run unknown_game unknown_version unknown_batch unknown_file",
-    409: "key_reused run_in_progress run_of_a_batch game_in_use review_needed settings_pinned",
+    404: "unknown_run unknown_game unknown_version unknown_batch unknown_file unknown_project unknown_object",
+    409: "key_reused run_in_progress part_of_another stale_revision game_in_use review_needed settings_pinned",
     413: "body_too_large brief_too_long batch_too_large",
     429: "queue_full",
 }

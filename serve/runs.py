@@ -27,7 +27,7 @@ class Upload(Contract):
     upload_id: str
 
 
-async def _accepted(order: Order, key: str | None, service: Service, response: Response) -> RunResult:
+async def accepted(order: Order, key: str | None, service: Service, response: Response) -> RunResult:
     office = service.office
     if (order.max_cost or 0) > office.settings.max_cost:
         raise BadInput("over_budget", f"This service lets a run spend ${office.settings.max_cost:g} at most.")
@@ -40,31 +40,31 @@ async def _accepted(order: Order, key: str | None, service: Service, response: R
 @router.post("/studio/create", status_code=202)
 async def create(order: Create, service: Here, response: Response, key: Key = None) -> RunResult:
     """Make a game from a brief."""
-    return await _accepted(order, key, service, response)
+    return await accepted(order, key, service, response)
 
 
 @router.post("/studio/draft", status_code=202)
 async def draft(order: DraftOrder, service: Here, response: Response, key: Key = None) -> RunResult:
     """Write a design, and stop. It is the result's `design`."""
-    return await _accepted(order, key, service, response)
+    return await accepted(order, key, service, response)
 
 
 @router.post("/studio/generate", status_code=202)
 async def generate(order: Generate, service: Here, response: Response, key: Key = None) -> RunResult:
     """Make the game of a draft, with any changes to its design."""
-    return await _accepted(order, key, service, response)
+    return await accepted(order, key, service, response)
 
 
 @router.post("/studio/modify", status_code=202)
 async def modify(order: Modify, service: Here, response: Response, key: Key = None) -> RunResult:
     """Change a game. A success is a new preview version, and a failure changes nothing."""
-    return await _accepted(order, key, service, response)
+    return await accepted(order, key, service, response)
 
 
 @router.post("/studio/extend", status_code=202)
 async def extend(order: Extend, service: Here, response: Response, key: Key = None) -> RunResult:
     """Add a mechanic or a level, and remove nothing."""
-    return await _accepted(order, key, service, response)
+    return await accepted(order, key, service, response)
 
 
 @router.post("/studio/check")

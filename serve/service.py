@@ -13,6 +13,7 @@ from playproof.bench.experiments.lab import Lab
 from playproof.contracts.trace import Event
 from playproof.serve.callbacks import Callbacks
 from playproof.serve.metrics import Metrics
+from playproof.studio.designer.projects import Projects
 from playproof.studio.settings import Settings
 from playproof.studio.store import SERVICE
 
@@ -27,7 +28,7 @@ class Service:
         """`pinned` names the flags and variables that set the model, which the settings screen must then leave."""
         self.office, self.pinned = Office(settings, SERVICE), pinned
         self.metrics, self._callbacks = Metrics(self.office.store), Callbacks(self.office.store, settings)
-        self.lab = Lab(self.office)
+        self.lab, self.projects = Lab(self.office), Projects(self.office.store)
         self._watchers: dict[asyncio.Event, str] = {}
         self._seen = self.office.store.last_event()
         self._work = asyncio.Event()

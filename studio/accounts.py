@@ -21,7 +21,11 @@ def result_of(state: RunState, calls: list[Call] | None, dump: Path | None) -> R
     request, source = state.request, state.draft.source or state.base
     game = state.draft.design or (source and source.game)
     profile, base_version = game.profile if game else state.profile, request.change and request.change.base_version
-    is_stored = base_version or request.kind == "safety" or (state.status == "succeeded" and request.kind != "draft")
+    is_stored = (
+        base_version
+        or request.kind == "safety"
+        or (state.status == "succeeded" and request.kind not in ("draft", "talk"))
+    )
     return RunResult(
         run_id=state.run_id,
         kind=request.kind,
@@ -49,6 +53,10 @@ def result_of(state: RunState, calls: list[Call] | None, dump: Path | None) -> R
         seconds=round(state.seconds, 2),
         verdict=state.verdict,
         batch=request.batch,
+        reply=(turn.reply or (turn.pause.text if turn.pause else "")) if (turn := state.turn) else None,
+        file_refs=turn.file_refs if turn else [],
+        pending=state.pending,
+        simulations=turn.simulations if turn else [],
     )
 
 

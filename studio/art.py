@@ -52,8 +52,14 @@ def _place(art: Art, image: ImageFile, names: list[str]) -> None:
             art.assets[name] = spec.model_copy(update={"file": path} | ({"layers": []} if spec.kind == "scene" else {}))
 
 
+def painting_prompt(shows: str, is_sprite: bool) -> str:
+    return f"{_STYLES['sprite' if is_sprite else 'scene']}. It shows: {shows}"
+
+
 async def _paint(art: Art, names: list[str], use: str, design: Design, line: Line) -> None:
-    prompt = f"{_STYLES[use]}. It shows: {design.assets[names[0]].about}. The game: {design.game_definition.title}."
+    prompt = painting_prompt(
+        f"{design.assets[names[0]].about}. The game: {design.game_definition.title}.", use == "sprite"
+    )
     if encoded := await line.paint(names[0], prompt, is_sprite=use == "sprite"):
         _place(art, ImageFile(suffix="webp", data=base64.b64decode(encoded)), names)
     else:

@@ -37,6 +37,7 @@ EDGES: dict[str, list[Edge]] = {
     "design": [(failed, "ladder"), (ladder.is_draft, "emit"), (always, "fill")],
     "modify": [(failed, "ladder"), (always, "validate")],  # where a modify or an extend starts
     "safety": [(always, "emit")],  # the review before publishing
+    "talk": [(always, END)],  # a turn with the designer, whose own log holds its steps
     "fill": [(failed, "ladder"), (always, "validate")],  # logic, config and asset, at once
     "validate": [(failed, "ladder"), (always, "build")],
     "build": [(failed, "ladder"), (always, "play")],

@@ -28,6 +28,7 @@ from playproof.studio.ledger import Ledger
 from playproof.studio.models.line import Booking
 from playproof.studio.models.replay import load_tape
 from playproof.studio.pins import pinned_skills
+from playproof.studio.settings import McpServer
 from playproof.studio.skills import Skill, Skills
 from playproof.studio.store import Store
 from playproof.studio.tracing import Tracing
@@ -43,17 +44,35 @@ def _mendable() -> Iterator[None]:
 
 
 class Home:
-    def __init__(self, path: Path, skills_folder: Path, otlp_endpoint: str | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        skills_folder: Path,
+        otlp_endpoint: str | None = None,
+        servers: dict[str, McpServer] | None = None,
+    ) -> None:
+        self._servers = servers or {}
         self._path, self._store, self._ledger = path, Store(path), Ledger(path)
         self._skills_folder, self._cookbook = skills_folder, cache(Cookbook)
         self._journal, self._tracing = Journal(self._store), otlp_endpoint and Tracing(otlp_endpoint)
         self._leases: dict[str, BaseFileLock] = {}
 
+    async def surroundings(self) -> tuple[Path, Path, dict[str, McpServer]]:
+        """For the designer, which works on this machine's files: the home, the skills and the MCP servers."""
+        return self._path, self._skills_folder, self._servers
+
+    async def take_build(self, run_id: str) -> RunState | None:
+        """For the turn that it belongs to, whose lease covers it."""
+        if (state := self._store.state(run_id)).status in FINAL:
+            return None
+        self._store.requeue(state, str(state.request.part_of), room=2**31)
+        return state
+
     async def take(self, run_id: str) -> RunState | None:
-        """The state to go on from, unless the run has stopped, is a batch's, or another process has it."""
+        """The state to go on from, unless the run has stopped, is part of something, or another process has it."""
         if not self._lease(run_id):
             return None
-        if self._store.result(run_id) or (state := self._store.state(run_id)).request.batch:
+        if self._store.result(run_id) or (state := self._store.state(run_id)).request.whole:
             self._release(run_id)
             return None
         return state
@@ -87,8 +106,7 @@ class Home:
         self._release(batch_id)
 
     async def checkpoint(self, state: RunState) -> None:
-        batch = state.request.batch
-        self._lease(batch.batch_id if batch else state.run_id)  # lost, if this actor has been restarted
+        self._lease(state.request.whole or state.run_id)  # lost, if this actor has been restarted
         self._store.checkpoint(state)
 
     async def tell(self, events: list[Event]) -> None:
@@ -123,7 +141,7 @@ class Home:
             return  # this call is a retry
         self._journal.close(state.run_id)
         calls, dump, made = self._store.calls(state.run_id), None, None
-        if state.status == "failed":
+        if state.status == "failed" and not state.request.talk:
             try:
                 write_dump(dump := self._path / "dumps" / state.run_id, state, calls, build)
             except OSError as error:

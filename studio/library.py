@@ -12,6 +12,7 @@ from playproof.contracts.source import Source
 from playproof.contracts.storage import StoredSource
 from playproof.contracts.verdict import Proof
 from playproof.studio.database import Database
+from playproof.studio.designer.designs import Designs
 
 _LONGEST_NOTE = 500
 _GAMES = """
@@ -77,6 +78,7 @@ class Library:
         )
         return GameHistory(
             **dict(self.info(game_id)),
+            **Designs(self._db).origin(game_id),
             versions=[VersionInfo(**row) for row in versions],
             reviews=[Review(**{**row, "objections": json.loads(row["objections"])}) for row in reviews],
         )

@@ -122,9 +122,14 @@ def user_turn(template: str, **values: object) -> Message:
 
 
 def conversation(role: str, sections: Mapping[str, object], brief: str, turns: list[Message]) -> list[Message]:
-    messages = [prefix(role), user_turn("request.md", brief=brief, **sections)]
-    for turn in turns:
-        if turn.role == messages[-1].role == "user":  # some chat templates insist that the two sides take turns
+    return alternating([prefix(role), user_turn("request.md", brief=brief, **sections), *turns])
+
+
+def alternating(turns: list[Message]) -> list[Message]:
+    """Some chat templates insist that the two sides take turns."""
+    messages = turns[:1]
+    for turn in turns[1:]:
+        if turn.role == messages[-1].role == "user":
             turn = turn.model_copy(update={"content": f"{messages.pop().content}\n\n{turn.content}"})
         messages.append(turn)
     return messages

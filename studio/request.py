@@ -1,22 +1,31 @@
 """From an order and the settings to the state that a run starts in."""
 
+import re
 import secrets
 from pathlib import Path
 from typing import Any, get_args
 
+from playproof.contracts.designer import Talk
 from playproof.contracts.errors import BadInput
-from playproof.contracts.orders import Create, DraftOrder, Extend, Generate, Modify, Order
-from playproof.contracts.run import Change, Draft, RoleName, RunKind, RunRequest, RunState, checked_brief
+from playproof.contracts.orders import Create, DraftOrder, Extend, Generate, Modify, Order, Say
+from playproof.contracts.run import COMPOSER, Change, Draft, RoleName, RunKind, RunRequest, RunState, checked_brief
 from playproof.contracts.source import Source
 from playproof.runtime.references import design_findings
 from playproof.studio import prompts
 from playproof.studio.batches import new_ids
 from playproof.studio.changes import as_change, described
+from playproof.studio.designer.designs import talk_id
+from playproof.studio.designer.workspace import object_id, project_name
 from playproof.studio.models.model import REPLAY
 from playproof.studio.models.replay import load_tape
 from playproof.studio.settings import Settings
 from playproof.studio.store import Store
 
+NO_MODEL = (
+    "The designer needs a model to talk with. Set PLAYPROOF_MODEL, PLAYPROOF_BASE_URL and PLAYPROOF_API_KEY, or use "
+    "the web studio's settings. Without one you can still edit, simulate, export and build: see `playproof project`."
+)
+_BUILD_IT = re.compile(r"\s*build( it)?[\s.!]*", re.I)
 _REPLAYED = {"seed", "difficulty", "assets", "redraft", "repair_mode", "tool_steps", "advisor"}
 _REPLAYED |= {"escalate_after", "give_up_after"}
 
@@ -87,6 +96,27 @@ def _changing(order: Modify | Extend, settings: Settings, store: Store, given: d
     return state
 
 
+def _talking(order: Say, settings: Settings, store: Store, given: dict[str, Any]) -> RunState:
+    project, has_no_model = project_name(order.project), settings.model == COMPOSER
+    if sum(map(bool, (order.build, order.paint, order.message or order.accept))) > 1:
+        raise BadInput("bad_request", "A turn is one of these: a message, a build or a painting.")
+    talk = Talk(project=project, plan=order.plan, accept=order.accept, window=settings.context_tokens)
+    if order.build or (has_no_model and _BUILD_IT.fullmatch(order.message)):
+        talk.action, text = "build", "Build it."
+    elif order.paint:
+        talk.action, talk.target = "paint", object_id(order.paint)
+        text = f"Paint {talk.target}."
+    elif has_no_model:
+        raise BadInput("needs_model", NO_MODEL)
+    else:
+        if order.accept and not ((waiting := store.designs.log(project).pending()) and waiting[1].kind == "plan"):
+            raise BadInput("no_plan", "No plan is waiting to be accepted.")
+        text = checked_brief(order.message or "Accepted." * order.accept, "message")
+    state = new_state("talk", text, settings, store, talk=talk, **given)
+    state.node, state.game_id = "talk", talk_id(project)
+    return state
+
+
 def state_for(order: Order, settings: Settings, store: Store, out: Path | None) -> RunState:
     given = order.model_dump(by_alias=False, include={"seed", "difficulty", "max_cost", "metadata"})
     uploads = {name: store.upload(upload) for name, upload in getattr(order, "assets", {}).items()}
@@ -94,6 +124,8 @@ def state_for(order: Order, settings: Settings, store: Store, out: Path | None) 
     if isinstance(order, Create | DraftOrder):
         kind: RunKind = "make" if isinstance(order, Create) else "draft"
         return new_state(kind, checked_brief(order.brief), settings, store, **given)
+    if isinstance(order, Say):
+        return _talking(order, settings, store, given)
     if isinstance(order, Generate):
         return _from_draft(order, settings, store, given)
     return _changing(order, settings, store, given)

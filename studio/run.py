@@ -29,6 +29,7 @@ class Crew(Protocol):
     async def build(self, request: BuildRequest) -> BuildResult: ...
     async def check(self, source: Source, build: BuildResult, estimate: bool) -> Proof: ...
     async def tune(self, source: Source, verdict: Verdict, level: Level | None) -> Source | None: ...
+    async def see_through(self, run_id: str, endpoint: Endpoint) -> None: ...
 
 
 @dataclass
@@ -61,7 +62,8 @@ class Run:
 
     async def proof(self, source: Source) -> Proof:
         if not self._proof or self._proof.verdict.source_hash != source.hash:
-            estimate = bool(self.state.request.difficulty) or self.state.request.advisor != "off"
+            request = self.state.request
+            estimate = bool(request.difficulty or request.document) or request.advisor != "off"
             self._proof = await self.crew.check(source, await self.built(source), estimate)
         return self._proof
 
@@ -108,9 +110,17 @@ class Run:
         self.state.warnings.append(message)
         self.say("warning", message)
 
-    def say(self, kind: EventKind, message: str = "", seconds: float | None = None, name: str = "") -> None:
+    def say(
+        self,
+        kind: EventKind,
+        message: str = "",
+        seconds: float | None = None,
+        name: str = "",
+        step: str = "",
+        parent: str = "",
+    ) -> None:
         """The run does not wait for its events to be stored."""
-        where = {"run_id": self.state.run_id, "node": self.state.node}
+        where = {"run_id": self.state.run_id, "node": self.state.node, "step": step, "parent": parent}
         self._untold.append(Event(kind=kind, name=name, message=message, seconds=seconds, **where))
         if not self.state.request.batch:  # nobody watches those step by step, so they are told at the end
             self._begin_telling()

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import BaseModel, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic import BaseModel, BeforeValidator, Field, SecretStr, ValidationError, model_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict, SettingsError
 
 from playproof.contracts.errors import BadInput
@@ -76,6 +76,22 @@ class ModelSettings(BaseModel, extra="forbid"):
     price: Price | None = None
 
 
+class McpServer(BaseModel, extra="forbid"):
+    """A program to start, or the URL of a server."""
+
+    command: str | None = None
+    args: list[str] = Field(default_factory=list)
+    env: dict[str, str] = Field(default_factory=dict, repr=False)
+    url: _Url | None = Field(None, repr=False)
+    headers: dict[str, str] = Field(default_factory=dict, repr=False)
+
+    @model_validator(mode="after")
+    def _has_one_way(self) -> Self:
+        if bool(self.command) == bool(self.url):
+            raise ValueError("give either a command or a url")
+        return self
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="PLAYPROOF_", env_ignore_empty=True, extra="forbid")
 
@@ -103,6 +119,8 @@ class Settings(BaseSettings):
     repair_mode: RepairMode = "reply"
     tool_steps: int = Field(12, ge=1, le=99)
     advisor: Advisor = "off"
+    context_tokens: int = Field(32_000, ge=4000)
+    mcp_servers: dict[str, McpServer] = Field(default_factory=dict)
     prompts: str = PROMPT_VERSION
     skills: Path | None = None
     ray_address: str | None = None

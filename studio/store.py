@@ -15,6 +15,7 @@ from playproof.contracts.run import RunResult, RunState, Status
 from playproof.contracts.trace import Call, Event, Reply, Usage
 from playproof.studio.batches import Batches
 from playproof.studio.database import Database
+from playproof.studio.designer.designs import Designs
 from playproof.studio.library import Library
 
 SERVICE = "service"
@@ -34,7 +35,7 @@ class Budget:
 class Store:
     def __init__(self, home: Path) -> None:
         self.home, self._db = home, Database(home)
-        self.library, self.batches = Library(self._db), Batches(self._db)
+        self.library, self.batches, self.designs = Library(self._db), Batches(self._db), Designs(self._db)
 
     def close(self) -> None:
         self._db.close()
@@ -54,6 +55,9 @@ class Store:
             self._require_room(owner, room)
             if state.request.change and state.request.change.base_version:
                 self.library.info(state.game_id)  # it may just have been deleted
+            if state.request.talk:
+                self._require_quiet(state)
+                self.designs.touch(state.request.talk.project)
             self._save(state)
             self._db.execute(
                 "UPDATE runs SET owner = ?, idempotency_key = ?, order_hash = ? WHERE run_id = ?",
@@ -65,6 +69,7 @@ class Store:
         state.status, state.reason, state.error_code = "queued", None, None
         with self._db.writing():
             self._require_room(owner, room)
+            self._require_quiet(state)
             self._save(state)
             self._db.execute(
                 "UPDATE runs SET owner = ?, result = NULL, notices = -1 WHERE run_id = ?", owner, state.run_id
@@ -94,6 +99,17 @@ class Store:
                 self.batches.forget(batch_id)
         except (Timeout, RuntimeError):
             raise BadInput("run_in_progress", f"{batch_id} is being worked on: cancel it first.") from None
+
+    def begin_build(self, state: RunState) -> None:
+        """Of a designer's project. Its turn sees it through, so it takes no place in a queue."""
+        with self._db.writing():
+            self._save(state)
+            self.designs.add_build(state)
+
+    def _require_quiet(self, state: RunState) -> None:
+        busy = self.designs.busy(state.request.talk.project) if state.request.talk else None
+        if busy and busy[0] != state.run_id:
+            raise BadInput("run_in_progress", f"The designer is still at work on this project, in {busy[0]}.")
 
     def _require_room(self, owner: str, room: int) -> None:
         if self._db.value(f"SELECT count(*) FROM runs WHERE {_ACTIVE} AND owner = ?", owner) >= room:

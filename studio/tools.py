@@ -1,5 +1,6 @@
 """The tools of the repair loop, as the model sees them."""
 
+from functools import cache
 from typing import Any
 
 from pydantic import BaseModel, Json, JsonValue
@@ -44,26 +45,30 @@ class SetAsset(BaseModel):
     spec: dict[str, Any] | Json[dict[str, JsonValue]]
 
 
-TOOLS: dict[str, type[BaseModel]] = {
-    to_snake(tool.__name__): tool for tool in (Read, Write, Build, Play, SetConfig, SetAsset)
-}
-_TYPES = {"patch": "boolean", "value": "number", "spec": "object"}
+def by_name(*tools: type[BaseModel]) -> dict[str, type[BaseModel]]:
+    return {to_snake(tool.__name__): tool for tool in tools}
 
 
-def schemas() -> list[dict[str, Any]]:
+TOOLS = by_name(Read, Write, Build, Play, SetConfig, SetAsset)
+
+
+def _flat(schema: dict[str, Any]) -> dict[str, Any]:
+    kinds = [each.get("type") for each in schema.get("anyOf", [schema])]
+    return {"type": "number" if "number" in kinds else kinds[0]} | (
+        {"items": schema["items"]} if "items" in schema else {}
+    )
+
+
+@cache
+def _parameters(tool: type[BaseModel]) -> dict[str, Any]:
+    schema = tool.model_json_schema()
+    properties = {field: _flat(each) for field, each in schema["properties"].items()}
+    return {"type": "object", "properties": properties, "required": schema.get("required", [])}
+
+
+def schemas(tools: dict[str, type[BaseModel]]) -> list[dict[str, Any]]:
     """Flat ones, since local servers turn them into grammars and stumble on references and unions."""
     return [
-        {
-            "type": "function",
-            "function": {
-                "name": name,
-                "description": tool.__doc__,
-                "parameters": {
-                    "type": "object",
-                    "properties": {field: {"type": _TYPES.get(field, "string")} for field in tool.model_fields},
-                    "required": [field for field, info in tool.model_fields.items() if info.is_required()],
-                },
-            },
-        }
-        for name, tool in TOOLS.items()
+        {"type": "function", "function": {"name": name, "description": tool.__doc__, "parameters": _parameters(tool)}}
+        for name, tool in tools.items()
     ]

@@ -1,6 +1,5 @@
 """Repair as a bounded tool loop. The coder works on a copy, and the gates judge the result outside the loop."""
 
-import json
 import re
 from typing import Any
 
@@ -15,27 +14,12 @@ from playproof.studio.edits import edited, require_unweakened
 from playproof.studio.feedback import listed
 from playproof.studio.prompts import compact
 from playproof.studio.replies.code import written
-from playproof.studio.replies.markup import leaked_calls, spoken
+from playproof.studio.replies.markup import leaked_calls, native_calls, spoken
 from playproof.studio.replies.reading import path_of
 from playproof.studio.roles.logic import RepairStep, repaired
 from playproof.studio.run import Run
 
 MOST_CALLS_A_TURN = 12
-
-
-def _native_calls(reply: Reply) -> list[tuple[str, str, str]]:
-    """Each as its id, its name and its arguments."""
-    given: Any = reply.extras.get("tool_calls")
-    calls = [each for each in given if isinstance(each, dict)] if isinstance(given, list) else []
-    functions: list[Any] = [each["function"] if isinstance(each.get("function"), dict) else {} for each in calls]
-    return [
-        (str(call.get("id")), str(function.get("name")), _as_json(function.get("arguments")))
-        for call, function in zip(calls, functions, strict=True)
-    ]
-
-
-def _as_json(arguments: object) -> str:
-    return arguments if isinstance(arguments, str) else json.dumps(arguments or {})
 
 
 class Workshop:
@@ -77,7 +61,7 @@ class Workshop:
                 told.append(f"The fenced blocks were not applied. {invalid}")
         results = [
             Message(role="tool", content=await self._call(name, arguments, index), extras={"tool_call_id": key})
-            for index, (key, name, arguments) in enumerate(_native_calls(reply))
+            for index, (key, name, arguments) in enumerate(native_calls(reply))
         ]
         for index, (name, arguments) in enumerate([] if results else leaked_calls(reply.text)):
             told.append(f"{name}: {await self._call(name, arguments, index)}")

@@ -92,7 +92,11 @@ def alive(processes):
 @linux
 @pytest.mark.parametrize(
     ("moment", "sent"),
-    [("starting", signal.SIGINT), ("running", signal.SIGINT), pytest.param("running", signal.SIGTERM, marks=pytest.mark.slow)],
+    [
+        ("starting", signal.SIGINT),
+        ("running", signal.SIGINT),
+        pytest.param("running", signal.SIGTERM, marks=pytest.mark.slow),
+    ],
 )
 def test_an_interrupt_leaves_no_process(moment, sent, scripted, cli, tmp_path):
     server, mark = scripted(design=[Raw(delay=60)]), uuid.uuid4().hex

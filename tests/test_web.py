@@ -5,9 +5,12 @@ import re
 
 import pytest
 from browsing import with_browser
+from designing import BALANCE, FIGHT, designer, write
 from playwright.sync_api import expect
 from scripted import BRIEF, Raw, completion, good_replies
 from served import CAT, until
+
+from playproof import Studio
 
 DEVICES = {
     "desktop": {"viewport": {"width": 1280, "height": 800}},
@@ -145,3 +148,77 @@ def test_a_provider_is_set_and_tested_and_its_roles_gates_and_usage_are_shown(se
 
     with_browser(journey)
     assert {each.key for each in server.requests} == {"sk-typed-in"}
+
+
+@pytest.mark.parametrize("device", ["desktop", pytest.param("phone", marks=pytest.mark.slow)])
+def test_the_designer_talks_edits_simulates_and_builds(device, service, scripted):
+    hand_off = [write("vision/game", title=f"Fish {MARKUP}", text=CAT), write("art/player", title="A cat", emoji="🐱")]
+    hand_off += [("delegate", {"capability": "balance.test", "task": "Test the fight."})]
+    tested = [
+        write("mechanics/fight", **FIGHT),
+        write("balance/fight", **BALANCE),
+        ("simulate", {"id": "balance/fight"}),
+    ]
+    decide = [
+        ("decide", {"question": "The cat nearly always loses. Which cure?", "options": ["More hp", "Weaker foes"]})
+    ]
+    server = designer(scripted, supervisor=[hand_off, decide, f"Noted. {MARKUP}"], specialist=[tested, "Too hard."])
+    project = Studio(service.url).project(f"渔 {device}")
+
+    def journey(browser):
+        page = (visit := Visit(browser, service, device)).page
+        visit.press("Design", "link")
+        page.get_by_label("Project name").fill(project.name)
+        visit.press("Start")
+        visit.sees("The designer needs a model")
+        service.use(server)
+        page.reload()
+        page.get_by_label("Status").select_option("playtesting")
+        page.get_by_label("Message").fill("a cat and fish")
+        visit.press("Send")
+        expect(page.get_by_role("button", name="More hp")).to_be_visible()
+        expect(page.get_by_text("Test the fight.")).to_be_hidden()
+        page.get_by_text("6 steps").click()
+        page.get_by_text("Test the fight.").click()
+        visit.sees("Too hard.")
+        visit.look("designer-decision")
+        visit.press("More hp")
+        visit.sees(f"Noted. {MARKUP}")
+
+        visit.press("mechanics/fight", "link")
+        page.get_by_label("Numbers").fill("playerHp = 24\nspiderHp = 30")
+        project.write("mechanics/fight", {"text": "Theirs."}, project.read("mechanics/fight").revision)
+        visit.press("Save")
+        visit.sees("This has changed since")
+        visit.look("designer-conflict")
+        visit.press("Replace it with mine")
+        expect(page.get_by_text("not saved")).to_be_hidden()
+        visit.press("balance/fight", "link")
+        visit.press("Simulate")
+        expect(page.get_by_label("Document").get_by_text(re.compile(r"winRate 0\.[5-8]"))).to_be_visible()
+        visit.look("designer-simulation")
+
+        service.use(None)
+        visit.sees("placeholder")
+        visit.press("art/player", "link")
+        visit.press("Make the picture")
+        expect(page.get_by_role("img", name="A cat")).to_have_js_property("naturalWidth", 192)
+        visit.press("Build it")
+        visit.sees("passed all nine gates")
+        with page.expect_download() as download:
+            visit.press("Export", "link")
+        assert "- playerHp: 24" in download.value.path().read_text("utf-8")
+        page.get_by_label("Text").fill("Ginger.")
+        visit.press("Save")
+        visit.sees("stale")
+        visit.look("designer-built")
+        page.get_by_role("link", name="Play the game").click()
+        visit.sees("Stale: its design has changed")
+        visit.press("Design", "link")
+        visit.sees("playtesting")
+        visit.look("designer-projects")
+
+    with_browser(journey)
+    assert [turn.message for turn in project.turns()] == ["a cat and fish", "More hp", "Paint art/player.", "Build it."]
+    project.delete()
+    assert Studio(service.url).projects() == []

@@ -52,6 +52,8 @@ export interface GameInfo extends Linked {
 }
 
 export interface GameHistory extends GameInfo {
+  project: string | null;
+  stale: boolean;
   versions: VersionInfo[];
   reviews: { version: number; passed: boolean; reviewer: string }[];
 }

@@ -3,6 +3,7 @@ import { render } from "preact";
 import { useState } from "preact/hooks";
 import { ask, type Choice } from "./api";
 import { CreateScreen } from "./create";
+import { ProjectScreen, ProjectsScreen } from "./designer";
 import { FeedScreen, PlayScreen } from "./feed";
 import { GameScreen } from "./game";
 import { useAction, useAnswer, useRoute } from "./hooks";
@@ -11,8 +12,9 @@ import { RunScreen } from "./progress";
 import { SettingsScreen } from "./settings";
 import { UsageScreen } from "./usage";
 import "./style.css";
+import "./designer.css";
 
-const PLACES = { "": "Create", feed: "Feed", usage: "Usage", settings: "Settings" };
+const PLACES = { "": "Create", designer: "Design", feed: "Feed", usage: "Usage", settings: "Settings" };
 
 function SignIn({ done }: { done: () => void }) {
   const [token, setToken] = useState("");
@@ -40,6 +42,8 @@ function App() {
     if (!choice) return <Trouble error={error} />;
     if (place === "runs" && rest[0]) return <RunScreen key={rest[0]} runId={rest[0]} />;
     if (place === "games" && rest[0]) return <GameScreen key={rest[0]} route={rest} choice={choice} />;
+    if (place === "designer")
+      return rest[0] ? <ProjectScreen key={rest[0]} route={rest} choice={choice} /> : <ProjectsScreen />;
     if (place === "usage") return <UsageScreen />;
     return place === "settings" ? <SettingsScreen choice={choice} saved={reload} /> : <CreateScreen choice={choice} />;
   };

@@ -22,7 +22,7 @@ export function CreateScreen({ choice }: { choice: Choice }) {
   const games = useAnswer<GameInfo[]>(`/games?limit=${PAGE + 1}&offset=${page * PAGE}`);
   const runs = useAnswer<Run[]>("/runs?limit=20").value ?? [];
   const unfinished = runs.filter(
-    ({ status, kind }) => kind !== "safety" && ["queued", "running", "blocked"].includes(status),
+    ({ status, kind }) => !["safety", "talk"].includes(kind) && ["queued", "running", "blocked"].includes(status),
   );
   const write = (text: string) => {
     setBrief(text);

@@ -34,6 +34,11 @@ export function GameScreen({ route, choice }: { route: string[]; choice: Choice 
             {version > game.version ? "Keep this version" : "Go back to this version"}
           </button>
         )}
+        {game.project && (
+          <a class={game.stale ? "badge" : "badge good"} href={`#/designer/${game.project}`}>
+            {game.stale ? "Stale: its design has changed" : "As designed"}
+          </a>
+        )}
         <a class="button" href={shown.url} target="_blank" rel="noopener">
           Open alone
         </a>

@@ -34,10 +34,19 @@ export function useAction() {
   return { busy, error, act };
 }
 
+/** A browser may or may not have encoded it already. */
+function asSegment(part: string): string {
+  try {
+    return encodeURIComponent(decodeURIComponent(part));
+  } catch {
+    return encodeURIComponent(part);
+  }
+}
+
 export function useRoute(): string[] {
   const [hash, setHash] = useState(location.hash);
   useEffect(() => addEventListener("hashchange", () => setHash(location.hash)), []);
-  return hash.split("/").slice(1).map(encodeURIComponent);
+  return hash.split("/").slice(1).map(asSegment);
 }
 
 export function go(route: string): void {

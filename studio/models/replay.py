@@ -12,7 +12,7 @@ from playproof.contracts.trace import Call, Reply, Usage
 from playproof.studio.models.model import RUN_ID
 from playproof.studio.store import Store
 
-_REPLY_FILE = re.compile(r"(?P<place>\d+(\.\d+)?)-(?P<role>[a-z]+)(-[0-9a-f]+)?\.reply\.md")
+_REPLY_FILE = re.compile(r"(?P<place>\d+(\.\d+)?)-(?P<role>[a-z]+(\.[a-z]+)?)(-[0-9a-f]+)?\.reply\.md")
 
 
 @dataclass(frozen=True)

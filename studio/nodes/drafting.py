@@ -9,6 +9,7 @@ from playproof.contracts.profile import Profile
 from playproof.contracts.verdict import GateResult, Invalid, Verdict
 from playproof.runtime.recipe import recipe
 from playproof.studio.assembly import assemble
+from playproof.studio.designer import binding
 from playproof.studio.originality import GATE, copied_claims
 from playproof.studio.roles.asset import Asset
 from playproof.studio.roles.classify import Classify
@@ -49,6 +50,11 @@ async def design(run: Run) -> None:
     if not composing and (copied := await asyncio.to_thread(copied_claims, made, state.request.brief, run.own_recipes)):
         state.verdict = Verdict.of({GATE: GateResult.of([copied])})
         raise run.rejected(Designer(), Invalid([copied]))
+    if document := state.request.document:
+        try:
+            binding.bind(made, document, composing)
+        except Invalid as invalid:
+            raise run.rejected(Designer(), invalid) from None
     made.profile = _in_table(run, made.profile)
     state.draft.design, state.unmet = made, list(made.unmet)
 
@@ -71,6 +77,8 @@ async def fill(run: Run) -> None:
     if findings := [finding for each in answers if isinstance(each, Invalid) for finding in each.findings]:
         raise Invalid(findings)
     assert draft.design and draft.levels and draft.assets and draft.files is not None
+    if run.state.request.document:
+        binding.cast(draft.assets, draft.design, run.state.request.document)
     try:
         draft.source = assemble(draft.design, draft.files, draft.levels, draft.assets, run.state.request.seed)
     except Invalid as invalid:  # the other parts were checked as they came, so it is a file's name or size

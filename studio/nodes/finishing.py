@@ -5,6 +5,7 @@ from playproof.contracts.source import Source
 from playproof.contracts.verdict import Invalid, Proof, unusable
 from playproof.runtime.project import source_texts
 from playproof.studio import ladder
+from playproof.studio.designer.binding import unused
 from playproof.studio.feedback import advice_turn, play_log, rejection
 from playproof.studio.roles.logic import Repair
 from playproof.studio.roles.player import Player
@@ -93,6 +94,7 @@ async def emit(run: Run) -> None:
         run.warn(warning)
     if state.base and state.asks_model:
         _report_changes(run, state.base)
+    state.unmet += unused(run.source, state.request.document) if state.request.document else []
     asked, found = state.request.difficulty, state.verdict and state.verdict.difficulty
     if asked and (not found or found.level != asked):
         why = f"the nearest within its ranges is {found.level}" if found else "its difficulty cannot be estimated"

@@ -7,6 +7,8 @@ from typing import Any
 
 import pyjson5
 
+from playproof.contracts.trace import Reply
+
 # A chat template may open the thought itself, so that only its end is in the reply.
 _THINKING = re.compile(r"\A\s*<(think|thinking)>.*?(</\1>|\Z)|\A(?:(?!```|<think>|\{\s*\").)*?</think>", re.S)
 _NAMESPACE = r"(?:\w+:|[|｜]+DSML[|｜]+ ?)?"
@@ -26,6 +28,21 @@ def _unthinking(text: str) -> str:
 def spoken(text: str) -> str:
     """The reply itself."""
     return _CALLS.sub("", _unthinking(text))
+
+
+def native_calls(reply: Reply) -> list[tuple[str, str, str]]:
+    """Each as its id, its name and its arguments."""
+    given: Any = reply.extras.get("tool_calls")
+    calls = [each for each in given if isinstance(each, dict)] if isinstance(given, list) else []
+    functions: list[Any] = [each["function"] if isinstance(each.get("function"), dict) else {} for each in calls]
+    return [
+        (str(call.get("id")), str(function.get("name")), _as_json(function.get("arguments")))
+        for call, function in zip(calls, functions, strict=True)
+    ]
+
+
+def _as_json(arguments: object) -> str:
+    return arguments if isinstance(arguments, str) else json.dumps(arguments or {})
 
 
 def leaked_calls(text: str) -> list[tuple[str, str]]:

@@ -7,7 +7,7 @@ from playproof.runtime.validation import imported
 from playproof.studio.edits import edited, require_unweakened
 from playproof.studio.replies.reading import code_blocks
 from playproof.studio.roles.role import Output, Role, Task
-from playproof.studio.tools import schemas
+from playproof.studio.tools import TOOLS, schemas
 from playproof.studio.views import for_code
 
 
@@ -72,7 +72,7 @@ class RepairStep(_Coder[str]):
     name = "repair"
 
     def tools(self) -> list[dict[str, Any]]:
-        return schemas()
+        return schemas(TOOLS)
 
     def read(self, text: str, task: Task) -> str:
         return text

@@ -46,7 +46,7 @@ class Answer(Generic[Output]):
 
 
 class Role(ABC, Generic[Output]):
-    name: ClassVar[str]
+    name: str
     pool: ClassVar[str]
     """Names its actor pool and its prompt. Two faces of one role share both."""
     answers_in_json: ClassVar[bool] = True

@@ -1,0 +1,1 @@
+"""The designer: a conversation that grows a design document, tests its numbers and builds it."""
