@@ -67,6 +67,10 @@ function Editor({
   const form = useRef<HTMLFormElement>(null);
   useEffect(() => form.current?.parentElement?.scrollIntoView({ block: "nearest" }), []);
   useEffect(() => setFound(undefined), [project.objects.map(({ revision }) => revision).join()]);
+  const isOvertaken = draft.revision !== item.revision && !saving;
+  useEffect(() => {
+    if (found || isOvertaken) form.current?.scrollIntoView({ block: "end" });
+  }, [found, isOvertaken]);
   const save = (revision: string) =>
     act(async () => {
       await ask("PUT", path, { content: contentOf(draft), revision }).finally(changed);
@@ -96,7 +100,7 @@ function Editor({
       {field("text", "Text")}
       {field("numbers", "Numbers", "lives = 3")}
       {field("more", "Other fields, as JSON")}
-      {draft.revision !== item.revision && !saving ? (
+      {isOvertaken ? (
         <div class="notice pause" role="alert">
           This has changed since you began to edit it. It is now:
           <pre>{JSON.stringify(item.content, null, 2)}</pre>

@@ -41,9 +41,9 @@ def bind(design: Design, document: Binding, is_composed: bool) -> None:
     if missing and not is_composed:
         message = f"The document's numbers must each be a config key of the same name. Add: {', '.join(missing)}."
         raise Invalid([Finding(message=message, pointer="/config")])
-    design.unmet += [
-        f"{name} = {document.numbers[name]:g} (the recipe has {', '.join(design.config)})" for name in missing
-    ]
+    if missing:
+        left_out = ", ".join(f"{name} = {document.numbers[name]:g}" for name in missing)
+        design.unmet.append(f"{left_out} (the recipe's numbers are {', '.join(design.config)})")
     design.unmet += [f"art/{name}" for name in document.emoji if is_composed and not targets(name, design)]
     design.config = dict(design.config)
     for name, value in document.numbers.items():

@@ -66,9 +66,9 @@ def _report(result: RunResult, store: Store) -> str:
         return f"The build gave no game. {result.reason}" + f" It did not pass {', '.join(gates)}." * bool(gates) + dump
     made = store.library.version(result.game_id, 1)
     tries = "at the first try" if not result.fail_count else f"at try {result.fail_count + 1}"
-    said = [f'"{result.title}" ({result.game_id}) passed all nine gates {tries}.', *_bots(made.proof)]
+    said = [f'"{result.title}" ({result.game_id}) passed all nine gates {tries}.', " ".join(_bots(made.proof))]
     said.append(f"Checked in play: {'; '.join(claim.says.rstrip('.') for claim in made.source.game.claims)}.")
-    return " ".join(said + [f"Not done: {'; '.join(result.unmet)}."] * bool(result.unmet))
+    return "\n".join(said + [f"Not done: {'; '.join(result.unmet)}."] * bool(result.unmet))
 
 
 async def build(run: Run, store: Store, workspace: Workspace, step: str) -> tuple[RunResult, str]:
