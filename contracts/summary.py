@@ -13,7 +13,9 @@ class Rate(Contract):
     interval: Interval | None
 
     def __str__(self) -> str:
-        return f"{self.rate:.1%} ({self.interval[0]:.1%} to {self.interval[1]:.1%})" if self.interval else "none"
+        if not self.interval:
+            return "none"
+        return f"{self.rate:.1%} ({self.interval[0]:.1%} to {self.interval[1]:.1%}), {self.count:,} of {self.of:,}"
 
 
 class Amount(Contract):

@@ -139,6 +139,9 @@ class Home:
     async def finish(self, state: RunState, build: BuildResult | None, proof: Proof | None) -> None:
         if self._store.result(state.run_id):
             return  # this call is a retry
+        for run_id in self._store.active(state.run_id) if state.request.talk else []:  # a build that was killed with it
+            (left := self._store.state(run_id)).status, left.reason = "cancelled", "Its turn has ended."
+            await self.finish(left, None, None)
         self._journal.close(state.run_id)
         calls, dump, made = self._store.calls(state.run_id), None, None
         if state.status == "failed" and not state.request.talk:

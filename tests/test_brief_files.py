@@ -98,6 +98,11 @@ def test_whatever_a_csv_writer_writes_is_read_back(tmp_path_factory, texts, sepa
     assert [each.brief for each in read(tmp_path_factory.getbasetemp(), "any.csv", text.getvalue())] == texts
 
 
+def test_a_label_has_one_spelling():
+    briefs = from_list({"brief": "a\xa0quiz", "tier": tier} for tier in ("easy", "Easy. ", "ｅａｓｙ"))
+    assert {(each.brief, each.tier) for each in briefs} == {("a quiz", "easy")}
+
+
 def test_an_endless_list_is_refused():
     with pytest.raises(BadInput, match="over 100,000"):
         from_list(iter(lambda: "pong", None))

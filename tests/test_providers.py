@@ -109,7 +109,7 @@ def test_a_provider_is_known_by_its_url():
 )
 def test_the_strong_model_thinks_unless_its_tools_forbid_it(provider, with_tools, expected, caller):
     line = caller(provider=provider, tier="stage2")
-    line.ask(tools=tools.schemas() if with_tools else ())
+    line.ask(tools=tools.schemas(tools.TOOLS) if with_tools else ())
     assert {
         key: line.options[key] for key in line.options.keys() & {"thinking", "reasoning_effort", "tool_choice"}
     } == expected

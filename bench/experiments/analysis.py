@@ -34,7 +34,7 @@ _AMOUNTS: dict[str, Measure] = {
     "output_tokens": lambda run: run.output_tokens,
 }
 _MOST_SIGNATURES = 50
-_CORE_SECONDS_FOR_ONE_IN_THE_GATES = 2.0
+_CORE_SECONDS_FOR_ONE_IN_THE_GATES = 1.3  # builds, roles and Ray share the cores with the browsers
 
 
 @dataclass(frozen=True)

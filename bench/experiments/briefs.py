@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, islice
@@ -51,6 +52,11 @@ def _columns(*names: object) -> dict[str, list[int]]:
     return {field: found for field, found in places.items() if found}
 
 
+def _label(name: str, text: str) -> str:
+    """In one spelling, so that a group is not split in two."""
+    return text.strip() if name == "id" else unicodedata.normalize("NFKC", text).strip().rstrip(".").casefold()
+
+
 def _brief(given: object) -> Brief:
     if isinstance(given, Brief | str):
         fields = dict(given) if isinstance(given, Brief) else {"brief": given}
@@ -61,9 +67,9 @@ def _brief(given: object) -> Brief:
     if not isinstance(text := fields.pop("brief") or "", str):
         raise _bad("The brief is not text.")
     labels = {name: "|".join(map(str, each)) if isinstance(each, list) else each for name, each in fields.items()}
-    labels = {name: str(each).strip() or None for name, each in labels.items() if each is not None}
+    labels = {name: _label(name, str(each)) or None for name, each in labels.items() if each is not None}
     try:
-        return Brief(brief=checked_brief(text.replace("\r\n", "\n")), **labels)
+        return Brief(brief=checked_brief(text.replace("\r\n", "\n").replace("\xa0", " ")), **labels)
     except ValidationError as error:
         raise BadInput.of(error.errors()) from None
 
@@ -81,7 +87,7 @@ def _lines(path: Path) -> Iterator[str]:
     with path.open(encoding="utf-8-sig") as file:
         for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), 1):
             if "\0" in line:
-                raise UnicodeError
+                raise _bad(f"{path} is not in UTF-8, or is no text: line {number} has a NUL. Save it again as UTF-8.")
             if len(line) >= _LONGEST_LINE:
                 raise _bad(f"{path}, line {number}, has over {_LONGEST_LINE:,} characters.")
             yield line.replace("\ufeff", "").removesuffix("\x1a")  # from files that were joined, or ended as in DOS

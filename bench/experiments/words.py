@@ -54,7 +54,7 @@ def finding(compared: Comparison) -> str:
     test = "p < 0.001" if (final.p_value or 0) < 0.001 else f"p = {final.p_value:.2g}"
     verdict = "The difference is real" if compared.is_real else "That could be chance"
     others = [(compared.cost, usd), (compared.working_seconds, duration)]
-    each_run = " and ".join(change(difference, unit) for difference, unit in others if difference)
+    each_run = " and ".join(change(difference, unit) for difference, unit in others if difference and difference.difference) or "nothing"
     return (
         f"{names}: {change(final)} points of final success, better on {compared.better:,} and worse on "
         f"{compared.worse:,} of {compared.briefs:,} briefs. {verdict} ({test}). The change for a run is {each_run}."
@@ -72,5 +72,6 @@ def notes(summary: Summary) -> list[str]:
     if ahead := summary.projection:
         span = f" ({usd(ahead.cost_interval[0])} to {usd(ahead.cost_interval[1])})" if ahead.cost_interval else ""
         cost = "at an unknown cost" if ahead.cost is None else f"and cost about {usd(ahead.cost)}{span}"
+        cost = "and cost nothing" if ahead.cost == 0 else cost
         said.append(f"By this pilot, all {ahead.runs:,} runs would take roughly {duration(ahead.seconds)} {cost}.")
     return said

@@ -133,10 +133,11 @@ class OpenAICompatible:
     def _require_whole_prompt(self, question: Question, usage: Usage, says_ollama: bool) -> None:
         """Ollama drops what does not fit its context, and answers all the same."""
         read = usage.input_tokens or 0
-        # Words and runs of punctuation come to a little under the number of tokens.
-        least = 0.75 * sum(len(re.findall(r"\w+|[^\w\s]+", each.content)) for each in question.messages)
         fills_a_context = read >= _SMALLEST_CONTEXT * 0.98 and abs(read / 2 ** round(math.log2(read)) - 1) < 0.02
-        if 0 < read < least and (says_ollama or self._endpoint.provider == "ollama" or fills_a_context):
+        if not (says_ollama or self._endpoint.provider == "ollama" or fills_a_context):
+            return
+        # Words and runs of punctuation come to a little under the number of tokens.
+        if 0 < read < 0.75 * sum(len(re.findall(r"\w+|[^\w\s]+", each.content)) for each in question.messages):
             raise Blocked(
                 "context_too_small",
                 f'"{self._name}" read only {read:,} tokens of a longer prompt. Give it a context of 32,000 or more: '
