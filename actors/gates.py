@@ -50,6 +50,7 @@ class Gates:
         self._chores: set[asyncio.Task[None]] = set()
         self._surveyed = self._used = -float("inf")
         self._unfit: dict[str, str] = {}
+        self._tried: dict[str, float] = {}
 
     async def ready(self) -> None:
         for attempt in range(TRIES):
@@ -99,7 +100,8 @@ class Gates:
             return
         self._surveyed = time.monotonic()
         for node in ray.nodes():  # type: ignore[no-untyped-call]
-            here = node["NodeID"]
+            if (here := node["NodeID"]) in self._unfit and self._surveyed > self._tried[here] + _IDLE_SECONDS:
+                del self._unfit[here]  # it may have been mended
             for _ in range(room(node, self._settings.per_node) - sum(each.node == here for each in self._all)):
                 if here not in self._unfit:
                     place = NodeAffinitySchedulingStrategy(here, soft=False)
@@ -120,7 +122,8 @@ class Gates:
             await answer(gate.actor, "warm")
         except Exception as error:
             if gate in self._all and gate.node != self._first.node:
-                self._unfit[gate.node] = str(error).strip().splitlines()[-1][:300]
+                self._unfit[gate.node] = " ".join(str(error).split())[-300:]
+                self._tried[gate.node] = time.monotonic()
             return self._dismiss([gate])
         self._give_back(gate)
         while gate in self._all and (gate not in self._free or time.monotonic() < self._used + _IDLE_SECONDS):

@@ -154,7 +154,8 @@ class Studio:
             rows = from_list(briefs)
         fields = {"variants": variants, "vary": vary, "repeats": repeats, "max_cost": max_cost, "pilot": pilot}
         order = _validated(BatchOrder, fields | {"briefs": rows, "seed": seed, "name": name})
-        batch = self.batch(self._lab.order(order, self._settings(settings)).batch_id)
+        self._settings(settings)  # which refuses those that are a service's own
+        batch = self.batch(self._lab.order(order, settings).batch_id)
         if wait:
             return batch.wait(on_progress)
         self._lab.ensure(batch.id)
@@ -367,7 +368,7 @@ class Studio:
         if isinstance(self._office, Office):
             from playproof.bench.experiments.lab import Lab
 
-            return Lab(self._office)
+            return Lab(self._office, self._settings)
         from playproof.remote_lab import RemoteLab
 
         return RemoteLab(self._office)

@@ -2,13 +2,13 @@
 
 import time
 from dataclasses import dataclass
+from typing import Any
 
 from playproof.contracts.batch import BatchInfo, BatchOrder
 from playproof.contracts.errors import Blocked
 from playproof.contracts.run import RunResult
 from playproof.contracts.summary import Summary
 from playproof.remote import RESTART_SECONDS, Remote
-from playproof.studio.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class RemoteLab:
         (self._running.add if info.status == "running" else self._running.discard)(info.batch_id)
         return info
 
-    def order(self, order: BatchOrder, settings: Settings) -> BatchInfo:
+    def order(self, order: BatchOrder, changes: dict[str, Any]) -> BatchInfo:
         return self._info("POST", json=order.brief_json())
 
     def resume(self, batch_id: str, max_cost: float | None) -> BatchInfo:

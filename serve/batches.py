@@ -30,8 +30,8 @@ _AS_IT_WAS = Resumption()
 @router.post("", status_code=202)
 def start(order: BatchOrder, service: Here, response: Response) -> BatchInfo:
     """Make many games. The same order gives the same batch, and sets it going again if it had stopped."""
-    require_harmless(order, settings := service.office.settings)
-    info = service.lab.order(order, settings)
+    require_harmless(order, service.office.settings)
+    info = service.lab.order(order, {})
     service.lab.ensure(info.batch_id)
     response.headers["Location"] = f"/batches/{info.batch_id}"
     return info

@@ -25,13 +25,19 @@ def _free_port(host: str, port: int) -> int:
         ) from None
 
 
-def _require_head() -> None:
+def _claim_cluster() -> None:
+    """Serve has one address for a whole cluster, which is set as it starts."""
     import ray
+    from ray import serve
 
     here = ray.get_runtime_context().get_node_id()
     nodes = ray.nodes()  # type: ignore[no-untyped-call]
     if not any(node["NodeID"] == here and "node:__internal_head__" in node["Resources"] for node in nodes):
         raise BadInput("not_the_head", "The service and its home live on the cluster's head node, so start it there.")
+    if running := serve.status().applications:
+        cure = "stop that with `serve shutdown`, or add Playproof to its config file"
+        raise BadInput("serve_in_use", f"The cluster is already serving {', '.join(running)}: {cure}.")
+    serve.shutdown()
 
 
 @contextmanager
@@ -51,10 +57,10 @@ def serving(given: dict[str, Any]) -> Iterator[str]:
 
         from playproof.serve.app import application, pinned_by
 
-        if settings.ray_address:
-            _require_head()
-        quiet = {"log_level": logging.ERROR, "enable_access_log": False}
         logging.getLogger("ray.serve").setLevel(logging.ERROR)
+        if settings.ray_address:
+            _claim_cluster()
+        quiet = {"log_level": logging.ERROR, "enable_access_log": False}
         serve.start(proxy_location="HeadOnly", http_options={"host": settings.host, "port": port}, logging_config=quiet)
         handle = serve.run(application({}, (settings, pinned_by(given))), name="playproof", logging_config=quiet)
         try:
@@ -63,6 +69,6 @@ def serving(given: dict[str, Any]) -> Iterator[str]:
             with suppress(Exception):  # a browser that is asked to close removes its own profile
                 handle.close.remote().result(timeout_s=5)
             if settings.ray_address:  # a cluster would keep it running
-                serve.delete("playproof")
+                serve.shutdown()
     finally:
         EMBEDDED.release()

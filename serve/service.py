@@ -28,7 +28,7 @@ class Service:
         """`pinned` names the flags and variables that set the model, which the settings screen must then leave."""
         self.office, self.pinned = Office(settings, SERVICE), pinned
         self.metrics, self._callbacks = Metrics(self.office.store), Callbacks(self.office.store, settings)
-        self.lab, self.projects = Lab(self.office), Projects(self.office.store)
+        self.lab, self.projects = Lab(self.office, lambda _: self.office.settings), Projects(self.office.store)
         self._watchers: dict[asyncio.Event, str] = {}
         self._seen = self.office.store.last_event()
         self._work = asyncio.Event()

@@ -42,6 +42,10 @@ class Terms(Contract):
     pilot: int | None
     max_cost: float | None
 
+    def wanted(self, manifest: Manifest) -> int:
+        briefs = min(self.pilot, manifest.briefs) if self.pilot else manifest.briefs * self.repeats
+        return briefs * len(manifest.variants)
+
 
 def new_ids() -> dict[str, str]:
     return {"run_id": f"run-{secrets.token_hex(6)}", "game_id": f"game-{secrets.token_hex(5)}"}
@@ -76,12 +80,10 @@ class Batches:
         return batch_id
 
     def set_going(self, batch_id: str, terms: Terms, served: bool) -> None:
-        manifest = self.manifest(batch_id)
-        briefs = min(terms.pilot, manifest.briefs) if terms.pilot else manifest.briefs * terms.repeats
         self._db.execute(
             "UPDATE batches SET served = ? OR (served AND status = 'running'), status = 'running', error_code = NULL,"
             " reason = NULL, wanted = ?, repeats = ?, pilot = ?, max_cost = ? WHERE batch_id = ?",
-            *(served, briefs * len(manifest.variants), terms.repeats, terms.pilot, terms.max_cost, batch_id),
+            *(served, terms.wanted(self.manifest(batch_id)), terms.repeats, terms.pilot, terms.max_cost, batch_id),
         )
         self.finish_if_done(batch_id)
 

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from filelock import BaseFileLock, FileLock, Timeout
+from filelock import BaseFileLock, Timeout
 
 from playproof.contracts.batch import BatchStatus
 from playproof.contracts.build import BuildResult
@@ -170,10 +170,8 @@ class Home:
             await asyncio.to_thread(self._tracing.flush)
 
     def _lease(self, run_id: str) -> bool:
-        """A file lock, which the system releases if this process dies."""
         if run_id not in self._leases:
-            (self._path / "leases").mkdir(exist_ok=True)
-            lock = FileLock(self._path / "leases" / run_id, thread_local=False)
+            lock = self._store.lease(run_id)
             try:
                 lock.acquire(blocking=False)
             except (Timeout, RuntimeError):

@@ -76,7 +76,14 @@ class Run:
         model = request.model_for(state.tier, role.name, role.pool)
         line = Line(state.run_id, place, request, model, state.tier, self.endpoint, self.home, self.own_recipes)
         task = Task(
-            request.brief, state.profile, state.draft.design, source, turns, list(request.assets), self.own_recipes
+            request.brief,
+            state.profile,
+            state.draft.design,
+            source,
+            turns,
+            list(request.assets),
+            self.own_recipes,
+            bool(request.document),
         )
         self.say("asked", name=role.name)
         began, answer = time.monotonic(), await self.crew.perform(role, task, line)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from playproof.contracts.assets import ImageFile
 from playproof.contracts.base import digest
@@ -88,12 +88,26 @@ class Store:
                 self.batches.reopen(state.run_id)
             return state
 
+    def lease(self, name: str) -> BaseFileLock:
+        """Of a run or a batch. It is a file lock, which the system releases if its process dies."""
+        (self.home / "leases").mkdir(exist_ok=True)
+        return FileLock(self.home / "leases" / name, blocking=False, thread_local=False)
+
+    def is_at_work(self, batch_id: str) -> bool:
+        """One that was killed is still marked as running, but nobody holds its lease."""
+        if not self.batches.is_running(batch_id):
+            return False
+        try:
+            with self.lease(batch_id):
+                return False
+        except (Timeout, RuntimeError):
+            return True
+
     def delete_batch(self, batch_id: str) -> None:
         """Its games go too, except those that were changed or reviewed. The ledger keeps their figures."""
         self.batches.manifest(batch_id)
-        (self.home / "leases").mkdir(exist_ok=True)
         try:
-            with FileLock(self.home / "leases" / batch_id, blocking=False):
+            with self.lease(batch_id):
                 for game_id in self.batches.leftovers(batch_id):
                     self.library.purge(game_id, may_be_busy=True)
                 self.batches.forget(batch_id)

@@ -10,6 +10,7 @@ from scripted import BRIEF, BROKEN, NONSENSE, Raw, code, completion, good_replie
 from served import until
 
 from playproof import BadInput, Studio
+from playproof.contracts.batch import BatchOrder
 from playproof.studio.prompts import VERSIONS, prefix
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -102,10 +103,8 @@ def test_a_pilot_and_more_repeats_belong_to_the_same_experiment(studio, hopeless
 
 def test_what_affects_results_starts_a_new_experiment(hopeless, tmp_path):
     def named(texts=("pong",), **changes):
-        from playproof.contracts.batch import BatchOrder
-
         order = BatchOrder(briefs=list(texts), seed=changes.pop("seed", 0))
-        return studio._lab.order(order, studio._settings(hopeless.settings | changes)).batch_id
+        return studio._lab.order(order, hopeless.settings | changes).batch_id
 
     studio = Studio(home=tmp_path)
     (tmp_path / "own").mkdir()
@@ -171,6 +170,13 @@ def test_a_bad_key_pauses_it_and_is_no_failed_game(studio, hopeless):
     assert (again.info().counts, len(hopeless.asked("classify"))) == ({"failed": 2}, max(2, summary.blocked))
 
 
+def test_a_key_that_is_mended_is_used_when_it_goes_on(studio, hopeless, monkeypatch):
+    hopeless.replies["design"] = [lambda request: "?" if request.key == "mended" else Raw(401)]
+    batch = studio.make_many(briefs(1), **hopeless.settings)
+    monkeypatch.setenv("PLAYPROOF_API_KEY", "mended")
+    assert (batch.info().status, batch.resume().info().status) == ("blocked", "finished")
+
+
 def test_one_brief_that_is_blocked_is_tried_again_and_stops_no_other(studio, hopeless):
     hopeless.replies["design"] = [lambda request: Raw(400, "filtered") if brief_of(request) == BRIEF else "?"]
     info = studio.make_many(briefs(4), **hopeless.settings).info()
@@ -185,6 +191,8 @@ def test_a_single_request_goes_ahead_and_cancelling_loses_nothing(studio, hopele
     assert studio.make("a single one", concurrency=1, **hopeless.settings).status == "failed"
     with pytest.raises(BadInput, match="cancel it first"):
         batch.delete()
+    with pytest.raises(BadInput, match="cut it short"):
+        studio.make_many(briefs(40), pilot=1, **hopeless.settings)
     info = batch.cancel()
     assert (info.status, info.counts["cancelled"] > 20, info.counts.get("running")) == ("cancelled", True, None)
     hopeless.replies["classify"] = [good_replies()["classify"]]

@@ -47,7 +47,9 @@ def test_a_recipe_fits_the_schema_and_its_row(name):
 
 def test_every_archetype_has_a_recipe_and_a_place_in_the_gallery():
     assert set(recipe_names()) == ARCHETYPES.keys() - {"generic"}
-    assert re.findall(r"^## (.+)", (ROOT / "docs/gallery.md").read_text(encoding="utf-8"), flags=re.M) == [*recipe_names()]
+    assert re.findall(r"^## (.+)", (ROOT / "docs/gallery.md").read_text(encoding="utf-8"), flags=re.M) == [
+        *recipe_names()
+    ]
 
 
 def test_there_are_eight_contracts_and_thirty_archetypes():
@@ -96,7 +98,9 @@ def test_the_docs_show_the_graph_that_runs_and_every_setting():
     assert set(Settings.model_fields) <= set(listed)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/usage.md", "docs/changing.md", "docs/benchmarks.md", "docs/designer.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/usage.md", "docs/changing.md", "docs/benchmarks.md", "docs/designer.md"]
+)
 def test_the_python_examples_run(page, studio, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (example_code,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), flags=re.S)

@@ -80,7 +80,11 @@ def test_an_idea_becomes_a_document_a_decision_and_a_game(studio, scripted, proj
     assert "Not done: the document's hives, which the game never reads" in build.report
     assert "Bots with human reactions" in build.report
     game = studio._office.library.source(build.game_id).game
-    assert (game.game_definition.title, game.config["spiderSpeed"].value, game.config["hives"].value) == ("Hive Run", 75, 2)
+    assert (game.game_definition.title, game.config["spiderSpeed"].value, game.config["hives"].value) == (
+        "Hive Run",
+        75,
+        2,
+    )
     assert game.config["spiderSpeed"].fixed
     assert not studio.game(build.game_id).stale
 

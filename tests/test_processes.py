@@ -44,7 +44,7 @@ with serving({"port": 0}) as url:
 @pytest.mark.skipif(not shutil.which("strace"), reason="strace is not installed")
 @pytest.mark.parametrize(
     "command",
-    [[sys.executable, "-c", SERVICE], [sys.executable, "-c", NOTEBOOK]],
+    [[sys.executable, "-c", SERVICE], pytest.param([sys.executable, "-c", NOTEBOOK], marks=pytest.mark.slow)],
     ids=["service", "notebook"],
 )
 def test_every_socket_is_on_loopback(command, tmp_path):

@@ -207,7 +207,7 @@ def test_concurrency_backs_off_to_what_the_provider_takes(caller):
         places.release()
         return "ok"
 
-    line = caller(limited, max_tokens=10**7)
+    line = caller(limited, max_tokens=10**7, concurrency=32)
     assert [reply.text for reply in line.at_once(60)] == ["ok"] * 60
     assert 0 < sum(bool(call.error) for call in line.calls) < 60
 

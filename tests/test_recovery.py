@@ -14,13 +14,15 @@ from served import Served, kill, until
 from playproof import Studio
 from playproof.studio.store import Store
 
+RUNS = 20
 
-@pytest.mark.parametrize("count", [8, pytest.param(20, marks=pytest.mark.slow)])
-def test_runs_outlive_a_role_actor_a_browser_the_coordinator_and_the_service(count, scripted, tmp_path):
+
+@pytest.mark.slow
+def test_runs_outlive_a_role_actor_a_browser_the_coordinator_and_the_service(scripted, tmp_path):
     slow = {role: [Raw(body=completion(good_replies()[role]), delay=2)] for role in ("design", "logic")}
     server, store = scripted(**slow), Store(tmp_path / "home")
-    settings = {"model": "cheap", "base_url": server.url, "gate_actors": 1}
-    briefs = [BRIEF + "!" * number for number in range(count)]
+    settings = {"model": "cheap", "base_url": server.url}
+    briefs = [BRIEF + "!" * number for number in range(RUNS)]
 
     def finished():
         return sum(bool(store.result(run)) for run in runs)
@@ -39,7 +41,7 @@ def test_runs_outlive_a_role_actor_a_browser_the_coordinator_and_the_service(cou
     def strike(victims):
         """Notes how often each call that is on record by now has been sent."""
         assert victims
-        assert finished() < count
+        assert finished() < RUNS
         on_record = recorded()
         moments.append({call: times for call, times in asked().items() if call in on_record})
         kill(victims)
@@ -51,7 +53,7 @@ def test_runs_outlive_a_role_actor_a_browser_the_coordinator_and_the_service(cou
             == "settings_pinned"
         )
         runs = [service.start(brief=brief) for brief in briefs]
-        until(lambda: len(server.asked("design")) == count)
+        until(lambda: len(server.asked("design")) == RUNS)
         strike(service.named("ray::RoleWorker"))
         until(lambda: finished() >= 1)
         strike([each for each in service.named("headless") if "--type=" not in " ".join(each.cmdline())])
@@ -59,19 +61,19 @@ def test_runs_outlive_a_role_actor_a_browser_the_coordinator_and_the_service(cou
         strike(until(lambda: service.named("--type=renderer")))
         until(lambda: finished() >= 3)
         strike(service.named("ray::Coordinator"))
-        until(lambda: finished() >= count // 2)
+        until(lambda: finished() >= 8)
         family = service.family()
         strike([service.process])
         service.process.wait()
         workers = [each for each in family if is_a_worker(each)]
         until(lambda: not any(map(is_a_worker, workers)), 30)
         kill(family)
-    assert finished() < count
+    assert finished() < RUNS
     with Served(tmp_path / "home", **settings) as service:
         results = [service.result(run) for run in runs]
         rows = Studio(service.url).sql("SELECT count(*) n, count(DISTINCT game_id) games FROM runs").to_pylist()
     assert {(each["status"], each["version"], each["failCount"]) for each in results} == {("succeeded", 1, 0)}
-    assert rows == [{"n": count, "games": count}]
+    assert rows == [{"n": RUNS, "games": RUNS}]
     assert all(sum(event.kind == "stopped" for _, event in store.events(0, run)) == 1 for run in runs)
     assert all(Counter(call.role for call in store.calls(run) if call.reply).most_common(1)[0][1] == 1 for run in runs)
     assert all(moment and asked()[call] == times for moment in moments for call, times in moment.items())

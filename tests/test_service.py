@@ -212,6 +212,7 @@ asyncio.run(cell())
 """
 
 
+@pytest.mark.slow
 def test_two_commands_and_a_notebook_share_the_home_with_the_service(service, cat):
     commands = [
         [PLAYPROOF, "make", "snake", "--json"],

@@ -54,7 +54,10 @@ def finding(compared: Comparison) -> str:
     test = "p < 0.001" if (final.p_value or 0) < 0.001 else f"p = {final.p_value:.2g}"
     verdict = "The difference is real" if compared.is_real else "That could be chance"
     others = [(compared.cost, usd), (compared.working_seconds, duration)]
-    each_run = " and ".join(change(difference, unit) for difference, unit in others if difference and difference.difference) or "nothing"
+    each_run = (
+        " and ".join(change(difference, unit) for difference, unit in others if difference and difference.difference)
+        or "nothing"
+    )
     return (
         f"{names}: {change(final)} points of final success, better on {compared.better:,} and worse on "
         f"{compared.worse:,} of {compared.briefs:,} briefs. {verdict} ({test}). The change for a run is {each_run}."

@@ -68,7 +68,7 @@ def _report(result: RunResult, store: Store) -> str:
     tries = "at the first try" if not result.fail_count else f"at try {result.fail_count + 1}"
     said = [f'"{result.title}" ({result.game_id}) passed all nine gates {tries}.', " ".join(_bots(made.proof))]
     said.append(f"Checked in play: {'; '.join(claim.says.rstrip('.') for claim in made.source.game.claims)}.")
-    return "\n".join(said + [f"Not done: {'; '.join(result.unmet)}."] * bool(result.unmet))
+    return "\n".join(said + [f"Not done: {'; '.join(each.rstrip('.') for each in result.unmet)}."] * bool(result.unmet))
 
 
 async def build(run: Run, store: Store, workspace: Workspace, step: str) -> tuple[RunResult, str]:

@@ -28,6 +28,8 @@ class Task:
     uploads: list[str] = field(default_factory=list)
     """The names of the user's own pictures."""
     own_recipes: Sequence[Recipe] = ()
+    is_document: bool = False
+    """The brief is a design document, whose every part some role needs."""
 
     @property
     def recipe(self) -> Recipe | None:
@@ -69,7 +71,9 @@ class Role(ABC, Generic[Output]):
         return None
 
     def prompt(self, task: Task) -> list[Message]:
-        return conversation(self.pool, self.context(task), task.brief[: self.brief_limit], task.turns)
+        return conversation(
+            self.pool, self.context(task), task.brief[: None if task.is_document else self.brief_limit], task.turns
+        )
 
     async def complete(self, value: Output, task: Task, line: Line) -> Output:
         """Any work that follows a usable reply."""

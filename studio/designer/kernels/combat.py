@@ -42,7 +42,7 @@ class Fighter(Contract):
 
 class Combat(Kernel):
     """The player fights `enemies` (1) alike, one after another, and regains `heal` (0) hp between them. `player` and
-    `enemy` are each {hp, damage, spread (0: damage varies by this share), hitChance (1), critChance (0), critMultiplier
+    `enemy` are each {hp, damage, spread (0: varies evenly by this share), hitChance (1), critChance (0), critMultiplier
     (2), armor (0: taken off each blow, down to a twentieth of it), interval (1: seconds a blow)}. On a tie the player
     strikes first. Figures: winRate, enemiesBeatenMean, and Mean, Median and P90 of seconds and of hpLeft (in wins)."""
 
