@@ -115,6 +115,8 @@ class Entry(Contract):
     told: str | None = None
     """What the model is told, if that is more than the user typed."""
     extras: dict[str, JsonValue] = Field(default_factory=dict)
+    model: str = ""
+    """Whose extras they are."""
     calls: list[ToolCall] = Field(default_factory=list)
     answers: str | None = None
     """The step whose result this is. The user's answer to a pause is one."""

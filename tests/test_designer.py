@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from designing import BALANCE, FIGHT, VISION, designer, is_whole, results, speaker, write
 from PIL import Image
-from scripted import Raw, completion, design, rows
+from scripted import Raw, calling, completion, design, rows
 from served import CAT, until
 
 from playproof import BadInput, Studio
@@ -178,6 +178,19 @@ def test_bad_calls_are_told_to_the_model_and_a_loop_is_bounded(studio, scripted,
     ] * 4
     assert ([ref.id for ref in result.file_refs], len(server.requests)) == (["notes/a"], 12)
     assert (results(server.requests[-1]), "I stopped after 12 steps" in result.reply) == (['"a zebra"'], True)
+
+
+def test_no_message_in_the_log_can_spoil_later_turns(studio, scripted, project):
+    broken = calling(("read", {}))
+    broken.body["choices"][0]["message"]["tool_calls"][0]["function"]["arguments"] = '{"ids": ['
+    project.write("notes/long", {"title": "Long", "text": "word " * 500})
+    server = designer(scripted, supervisor=[broken, [("read", {"ids": ["notes/long"]})] * 15, "Read.", "Hello."])
+    say = talker(studio, project, server, context_tokens=8000)
+    assert (say("read it").reply, say("hello", model="another").reply) == ("Read.", "Hello.")
+    assert "tool_calls" not in server.requests[1].messages[2]
+    assert "not valid JSON" in results(server.requests[1])[0]
+    assert sum("Not run" in each for each in results(server.requests[2])) == 12
+    assert ["reasoning_content" in each.messages[4] for each in server.requests[2:]] == [True, False]
 
 
 def test_a_specialist_is_only_a_folder(studio, scripted, project):

@@ -24,11 +24,12 @@ def clipped(text: str, most: int) -> str:
     return text if tokens(text) <= most else f"{text.encode()[: most * _BYTES_A_TOKEN].decode(errors='ignore')} [cut]"
 
 
-def _messages(block: Block) -> list[Message]:
+def _messages(block: Block, model: str = "") -> list[Message]:
     first, *results = block
-    text = first.told or first.content or ("" if first.calls else "(nothing)")
+    text = first.told or first.content or ("" if first.extras else "(nothing)")
     said = [Message(role="user" if first.role == "user" else "assistant", content=text)]
-    said[0].extras = first.extras if first.calls else {}
+    # One provider's fields mean nothing to another.
+    said[0].extras = {key: each for key, each in first.extras.items() if first.model == model or key == "tool_calls"}
     for call, result in zip(first.calls, results, strict=True):
         text = result.told or result.content
         native = Message(role="tool", content=text, extras={"tool_call_id": call.id})
@@ -58,9 +59,9 @@ class History:
         missing = [f"({len(every) - len(kept)} others are left out: recall finds them.)"] * (len(kept) < len(every))
         return [*(every[at] for at in sorted(kept)), *missing]
 
-    def messages(self, now: str) -> list[Message]:
+    def messages(self, now: str, model: str) -> list[Message]:
         """`now` goes last, so that all before it stays in the provider's cache."""
-        said = [message for block in self._blocks for message in _messages(block)]
+        said = [message for block in self._blocks for message in _messages(block, model)]
         if self.summary:
             decided = "".join(f"\n- {each}" for each in self._decisions())
             past = f"[Summary of what came before]\n{self.summary.content}"

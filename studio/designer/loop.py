@@ -46,6 +46,9 @@ class Loop:
         system = prompts.user_turn("supervisor.md", routes=self._routes).content
         await self._converse(_Agent(SUPERVISOR, Speaker("supervisor", system, self._schemas([*tools.ALL, OUTSIDE]))))
 
+    def _model(self) -> str:
+        return self._run.state.request.model_for("stage1", Speaker.pool)
+
     def _schemas(self, names: list[str]) -> list[dict[str, Any]]:
         own = schemas({name: tool for name, tool in tools.ALL.items() if name in names})
         return own + [tool.schema for tool in self._outside.values() if OUTSIDE in names]
@@ -67,7 +70,7 @@ class Loop:
     async def _speak(self, agent: _Agent) -> None:
         while True:
             window, past = self._bench.window, history.History(self._log, agent.thread, self._bench.window)
-            messages = past.messages("" if agent.route else self._bench.situation())
+            messages = past.messages("" if agent.route else self._bench.situation(), self._model())
             fixed = history.tokens(agent.speaker.system + json.dumps(agent.speaker.schemas))
             try:
                 if fixed + history.size(messages) > window * history.FULL and (oldest := past.oldest()):
@@ -106,11 +109,12 @@ class Loop:
             self._bench.add(thread=thread, role="assistant", content="", told="(cut off)", calls=cut, **fields)
             return
         calls = [ToolCall(id=key, name=name, arguments=given) for key, name, given in native_calls(reply)]
-        leaked = (
-            [] if calls else [ToolCall(id=None, name=name, arguments=given) for name, given in leaked_calls(reply.text)]
-        )
-        fields |= {"calls": calls or leaked, "extras": reply.extras if calls else {}}
-        told = reply.text if calls or leaked else None
+        if calls and all(map(tools.is_well_formed, calls)):
+            fields |= {"calls": calls, "extras": reply.extras, "model": self._model()}
+        else:  # a server would refuse to be sent a broken call, in this turn and every later one
+            written = [(each.name, each.arguments) for each in calls] or leaked_calls(reply.text)
+            fields["calls"] = [ToolCall(id=None, name=name, arguments=given) for name, given in written]
+        told = reply.text if fields["calls"] else None
         self._bench.add(thread=thread, role="assistant", content=spoken(reply.text).strip(), told=told, **fields)
 
     async def _step(self, agent: _Agent, asking: Entry, step: str, call: ToolCall) -> bool:
@@ -124,6 +128,8 @@ class Loop:
         try:
             if is_overtaken or sum(map(bool, earlier)) >= MOST_CALLS:
                 raise BadInput("not_run", f"Not run: it came after a pause, or after {MOST_CALLS} calls in a message.")
+            if sum(history.tokens(each.content) for each in earlier if each) > self._bench.window // 4:
+                raise BadInput("not_run", "Not run: the results so far are as much as you can take in at once.")
             fields = await self._use(agent, asking, step, call)
         except BadInput as error:
             fields = {"content": error.message, "failed": True}

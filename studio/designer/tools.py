@@ -113,6 +113,12 @@ def arguments_of(call: ToolCall) -> dict[str, Any]:
     return given
 
 
+def is_well_formed(call: ToolCall) -> bool:
+    with suppress(BadInput):
+        return arguments_of(call) is not None and call.id != "None"
+    return False
+
+
 def parsed(call: ToolCall) -> BaseModel:
     try:
         return ALL[call.name].model_validate(arguments_of(call))
