@@ -37,7 +37,7 @@ def _claim_cluster() -> None:
     if running := serve.status().applications:
         cure = "stop that with `serve shutdown`, or add Playproof to its config file"
         raise BadInput("serve_in_use", f"The cluster is already serving {', '.join(running)}: {cure}.")
-    serve.shutdown()
+    serve.shutdown()  # type: ignore[no-untyped-call]
 
 
 @contextmanager
@@ -69,6 +69,6 @@ def serving(given: dict[str, Any]) -> Iterator[str]:
             with suppress(Exception):  # a browser that is asked to close removes its own profile
                 handle.close.remote().result(timeout_s=5)
             if settings.ray_address:  # a cluster would keep it running
-                serve.shutdown()
+                serve.shutdown()  # type: ignore[no-untyped-call]
     finally:
         EMBEDDED.release()
