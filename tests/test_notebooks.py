@@ -31,7 +31,7 @@ def test_the_examples_run_with_no_key(tmp_path, monkeypatch):
     assert "6 of 6 runs, finished" in comparing[0]
     assert "That could be chance" in html.unescape(comparing[1])
     assert (tmp_path / "comparison/report.html").is_file()
-    assert re.search(r"composer\W+5\W+5", ledger[0])
+    assert re.search(r"composer\W+5\W+5", re.sub("<.*?>", " ", ledger[0]))
 
     def play(browser):
         page = browser.new_page()
